@@ -1,0 +1,67 @@
+"""Asking z3, in a process that can be killed."""
+
+import atexit
+import json
+import os
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
+from typing import Any, NamedTuple
+
+from proofs.kernel.encoding import Query
+from proofs.kernel.terms import Term
+
+_lock = threading.Lock()
+_processes: dict[int, Any] = {}  # By owner, because a forked child must not share its parent's pipes.
+answers: dict[tuple[str, "Effort"], str] = {}  # What z3 has said of each query.
+
+
+class Effort(NamedTuple):
+    """How to try a query. `steps` is deterministic and decides results; `seconds` only ends a solver that is stuck."""
+
+    relaxed: bool = False
+    steps: int = 300_000
+    seconds: float = 20
+
+    def script(self, query: Query) -> str:
+        search = "qfnra-nlsat" if self.relaxed else "(then simplify solve-eqs (using-params simplify :som true) smt)"
+        limits = f"(set-option :rlimit {self.steps:d})(set-option :timeout {int(1000 * self.seconds)})"
+        return f"{limits}\n{query.text}\n(check-sat-using {search})"
+
+
+def decide(formulas: list[Term], effort: Effort) -> str:
+    """`unsat` if z3 finds that the formulas cannot all hold; otherwise `sat` or `unknown`."""
+    query = Query(formulas, relaxed=effort.relaxed)
+    key = query.text, effort._replace(seconds=0)
+    if key not in answers:
+        output = run(effort.script(query), effort.seconds + 0.2).strip()
+        if output not in ("sat", "unsat"):
+            return "unknown"
+        answers[key] = output
+    return answers[key]
+
+
+def run(script: str, seconds: float) -> str:
+    """z3's output for an SMT-LIB script, or `unknown` if it had to be killed."""
+    with _lock:
+        if os.getpid() not in _processes:
+            command = [sys.executable, "-P", str(Path(__file__).with_name("z3_process.py"))]
+            _processes[os.getpid()] = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True)
+        process, reply = _processes[os.getpid()], ""
+        try:
+            with suppress(BrokenPipeError):
+                print(json.dumps([script, seconds]), file=process.stdin, flush=True)
+                reply = process.stdout.readline()
+        finally:
+            if not reply:  # After Ctrl-C too, or the next query would get this one's answer.
+                stop()
+        return str(json.loads(reply)) if reply else "unknown"
+
+
+@atexit.register
+def stop() -> None:
+    if process := _processes.pop(os.getpid(), None):
+        with suppress(BrokenPipeError), process:
+            process.kill()

@@ -1,0 +1,25 @@
+"""The solver's own process: reads SMT-LIB scripts, one JSON line each, and writes what z3 says."""
+
+import faulthandler
+import json
+import sys
+
+import z3
+
+
+def serve() -> None:
+    for line in sys.stdin:
+        script, seconds = json.loads(line)
+        # z3 can overrun its own limits, so a watchdog ends the process, even if the parent has gone.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        context = z3.Context()  # A new one each time, so that no answer depends on earlier queries.
+        try:
+            output = z3.Z3_eval_smtlib2_string(context.ref(), script)
+        except z3.Z3Exception as error:
+            output = f"error {error}"
+        faulthandler.cancel_dump_traceback_later()
+        print(json.dumps(output), flush=True)
+
+
+if __name__ == "__main__":
+    serve()

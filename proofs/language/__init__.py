@@ -1,0 +1,1 @@
+"""Between what people write and the kernel's terms. Trusted for meaning. Private."""

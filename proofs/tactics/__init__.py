@@ -1,0 +1,1 @@
+"""Untrusted search for proofs: whatever it finds, the kernel checks. Private."""

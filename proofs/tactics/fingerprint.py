@@ -1,0 +1,62 @@
+"""A term's value at one arbitrary point: a cheap guess at which terms are equal, for the kernel to confirm."""
+
+import math
+import operator
+import zlib
+from collections.abc import Callable
+from functools import cache
+
+from proofs.kernel.sorts import BOOL
+from proofs.kernel.terms import ADD, EQ, LE, LT, MUL, POW, Lambda, Number, Symbol, Term, Var
+from proofs.language.constants import EXP, INV, LOG, SQRT
+from proofs.language.structure import arguments, head_of, is_defined, unfolded
+
+_FUNCTIONS: dict[Term, Callable[..., float]] = {
+    ADD: operator.add,
+    MUL: operator.mul,
+    POW: operator.pow,
+    INV: lambda x: 1 / x,
+    EXP: math.exp,
+    LOG: lambda x: math.log(abs(x)),
+    SQRT: lambda x: math.sqrt(abs(x)),
+    LE: lambda x, y: _scramble("<=", y - x),
+    LT: lambda x, y: _scramble("<", y - x),
+    EQ: lambda x, y: _scramble("=", abs(y - x)),
+}
+
+
+def alike(left: Term, right: Term) -> bool:
+    """Whether two terms seem to be equal by algebra."""
+    if left.sort.domain != right.sort.domain or (left.sort.result == BOOL) != (right.sort.result == BOOL):
+        return False
+    return left is right or math.isclose(fingerprint(left), fingerprint(right), rel_tol=1e-10, abs_tol=1e-13)
+
+
+@cache
+def fingerprint(term: Term) -> float:
+    """Variables lie between 1 and 2. The result is nan where floats fail."""
+    try:
+        if isinstance(term, Number):
+            return float(term.value)
+        if isinstance(term, Lambda):
+            return fingerprint(term(Var(f"'{term.height}", term.sort.domain[0])))
+        if is_defined(term) and term.sort != BOOL:
+            return fingerprint(unfolded(term))
+        head, values = head_of(term), [fingerprint(arg) for arg in arguments(term)]
+        if head in _FUNCTIONS:
+            return _FUNCTIONS[head](*values)
+        return _scramble(head.name, *values) if isinstance(head, Symbol) else math.nan
+    except (ArithmeticError, ValueError):
+        return math.nan
+
+
+def _scramble(name: str, *values: float) -> float:
+    """An arbitrary function for each name. It is smooth, so that rounding errors stay small."""
+    angle = _arbitrary(name) * 1000
+    for position, value in enumerate(values):
+        angle += (1 + _arbitrary(f"{position} {name}")) * math.asinh(value)
+    return 1.5 + 0.4 * math.sin(angle)
+
+
+def _arbitrary(name: str) -> float:
+    return zlib.crc32(name.encode()) / 2**32
