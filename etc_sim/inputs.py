@@ -1,0 +1,139 @@
+"""Reading and checking what callers pass in, and the limits that hold everywhere."""
+
+import numbers
+import re
+import reprlib
+from collections.abc import Iterable, Sequence
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from typing import TypeVar
+
+Number = str | int | float | Fraction | Decimal
+Choice = TypeVar("Choice", bound=str)
+
+MAX_ARMS = 1000
+MAX_HORIZON = 10**18
+MAX_RUNS = 10**15
+MAX_DIGITS = 1000
+MAX_NUMBER_LENGTH = 1000
+SMALLEST_EXPONENT, LARGEST_EXPONENT = -400, 100
+TIE_RULES = ("random", "first")
+
+_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–‐‑－", "-"))
+_POWER_OF_TEN = re.compile(r"10\s*(?:\^|\*\*)\s*(-?\d+)")
+
+
+class InputError(ValueError):
+    """An argument is malformed, out of range or past a stated limit."""
+
+
+def exact_number(value: object, name: str) -> Fraction:
+    """The rational that `value` spells. A float counts as the decimal that it prints as, so 0.1 is 1/10."""
+    if isinstance(value, bool) or not isinstance(value, str | Decimal | numbers.Real):
+        raise InputError(f"{name} must be a number, not {reprlib.repr(value)}")
+    if isinstance(value, numbers.Rational):
+        number = Fraction(int(value.numerator), int(value.denominator))
+    else:
+        number = _read_number(str(value), name)
+    if number and not Fraction(10) ** SMALLEST_EXPONENT <= abs(number) <= 10**LARGEST_EXPONENT:
+        raise _out_of_range(name)
+    return number
+
+
+def _read_number(text: str, name: str) -> Fraction:
+    if len(text) > MAX_NUMBER_LENGTH:
+        raise InputError(f"{name} is longer than the limit of {MAX_NUMBER_LENGTH} characters")
+    spelling = re.sub(r"^([-+])\s+", r"\1", text.translate(_MINUS_SIGNS).strip())
+    if power := _POWER_OF_TEN.fullmatch(spelling):
+        spelling = f"1e{power[1]}"
+    try:
+        parts = [Decimal(part) for part in spelling.split("/", 1)]
+    except InvalidOperation:
+        raise InputError(f"{name} must be a number such as 1000, -0.2, 1e6 or 1/3, not {reprlib.repr(text)}") from None
+    if not all(part.is_finite() for part in parts) or 0 in parts[1:]:
+        raise InputError(f"{name} must be a finite number, not {reprlib.repr(text)}")
+    # Checked before the conversion, which would write out all the digits of 1e999999999.
+    if any(part and abs(part.adjusted()) > MAX_NUMBER_LENGTH for part in parts):
+        raise _out_of_range(name)
+    return Fraction(*map(Fraction, parts))
+
+
+def _out_of_range(name: str) -> InputError:
+    return InputError(f"{name} is past the limits: sizes go from 1e{SMALLEST_EXPONENT} to 1e{LARGEST_EXPONENT}")
+
+
+def exact_means(means: str | Iterable[Number]) -> tuple[Fraction, ...]:
+    """One exact mean an arm, from numbers or from a typed list such as "0, -0.2"."""
+    if isinstance(means, str):
+        means = _split_list(means)
+    if not isinstance(means, Iterable):
+        raise InputError(f"means must be a list of numbers, not {reprlib.repr(means)}")
+    exact = []
+    for arm, mean in enumerate(means):
+        if arm == MAX_ARMS:
+            raise InputError(f"means has more than the limit of {MAX_ARMS} arms")
+        exact.append(exact_number(mean, f"the mean of arm {arm}"))
+    if not exact:
+        raise InputError("means must list at least one arm")
+    return tuple(exact)
+
+
+def _split_list(text: str) -> list[str]:
+    text = text.replace("，", ",").strip()
+    if text[:1] + text[-1:] in ("[]", "()", "{}"):
+        text = text[1:-1].strip()
+    text = text.removesuffix(",").removesuffix(";")
+    if "," in text and (";" in text or re.search(r"\d,\d+\s*,?\s+\S?\d+,\d", text)):
+        raise InputError(f"means {reprlib.repr(text)} may have decimal commas: write them as in 0.5,0.4")
+    return re.split("[,;]", text) if re.search("[,;]", text) else text.split()
+
+
+def whole_number(value: object, name: str, *, least: int, most: int) -> int:
+    """An integer in [least, most], however it is spelt: 1e6 will do."""
+    number = exact_number(value, name)
+    if number.denominator != 1:
+        raise InputError(f"{name} must be a whole number, not {value}")
+    if number < least:
+        raise InputError(f"{name} must be at least {least}, not {value}")
+    if number > most:
+        raise InputError(f"{name} is past the limit of {most:,}")
+    return int(number)
+
+
+def one_of(value: object, name: str, choices: Sequence[Choice]) -> Choice:
+    for choice in choices:
+        if isinstance(value, str) and value.strip().lower() == choice:
+            return choice
+    raise InputError(f"{name} must be {' or '.join(choices)}, not {reprlib.repr(value)}")
+
+
+def checked_horizon(k: int, horizon: object) -> int:
+    """A horizon with room to try each of k arms."""
+    rounds = whole_number(horizon, "horizon", least=1, most=MAX_HORIZON)
+    if rounds < k:
+        raise InputError(f"a horizon of {rounds} is too short to try each of {k} arms once")
+    return rounds
+
+
+def checked_schedule(k: int, horizon: object, explore: object) -> tuple[int, int]:
+    """The horizon n and the pulls m of each arm, with 1 ≤ m and mk ≤ n."""
+    n = checked_horizon(k, horizon)
+    m = whole_number(explore, "explore", least=1, most=MAX_HORIZON)
+    if m * k > n:
+        raise InputError(
+            f"exploring {k} arms {m} times each takes {m * k} rounds, more than the horizon of {n}: "
+            f"explore can be at most {n // k}"
+        )
+    return n, m
+
+
+def checked_digits(digits: object) -> int:
+    return whole_number(digits, "digits", least=1, most=MAX_DIGITS)
+
+
+def checked_rate(rate: object, name: str = "false_alarm_rate") -> float:
+    """The chance of an error that a statistical statement allows itself."""
+    number = exact_number(rate, name)
+    if not Fraction(1, 10**100) <= number < 1:
+        raise InputError(f"{name} must be at least 1e-100 and less than 1, not {rate}")
+    return float(number)

@@ -1,0 +1,57 @@
+"""The banditproof command. Each subcommand has a module, which imports anything heavy inside its function.
+
+A command reports bad input by raising a ValueError, and any other exit status by raising typer.Exit.
+"""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from proofs.cli.shared import print_json
+
+BAD_INPUT = 2
+
+app = typer.Typer(add_completion=False)
+
+# One line a command, in the order of --help: verify, show, check, regret, plan, audit, report.
+
+
+def print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"banditproof {version('banditproof')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def banditproof(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Prove bandit regret bounds, and hold them to exact values and simulation."""
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run one command and exit with its status, which is 130 after Ctrl-C."""
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every console can show Δ.
+    command = typer.main.get_command(app)
+    try:
+        sys.exit(command.main(arguments, prog_name="banditproof", standalone_mode=False) or 0)
+    except typer.TyperException as error:
+        message = error.format_message()
+    except ValueError as error:
+        message = str(error)
+    print(f"error: {message}", file=sys.stderr)
+    if "--json" in arguments:
+        print_json({"error": message})
+    sys.exit(BAD_INPUT)
