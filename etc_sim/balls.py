@@ -45,7 +45,7 @@ def sum_outward(term: Callable[[int], tuple[arb, arb]], start: int, support: ran
     """Sum a non-negative series over `support` (None for all integers), from `start` in both directions.
 
     `term` gives a term and a cap on it. The caps must be log-concave: once one is r < 1 times the one before, all that
-    follow add up to at most r/(1 − r) times it, which goes into the ball. Any start is right; one near the peak is quick.
+    follow add up to at most r/(1 − r) times it, which goes into the ball. A start near the peak only saves time.
     """
     negligible = tolerance(digits)
     total, first_cap = term(start)

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import arb
 
@@ -23,12 +24,12 @@ def at_least(trials: int, p: Fraction, successes: int, digits: int) -> arb:
         return arb(int(successes <= trials * p))
     if successes <= trials * p:
         return 1 - at_least(trials, 1 - p, trials - successes + 1, digits)
-    odds, negligible = ball(p / (1 - p)), tolerance(digits)
+    odds, negligible = ball(p / (1 - p)), tolerance(digits) / trials
     total = term = arb(1)
     for count in range(successes, trials):
         term *= odds * (trials - count) / (count + 1)
         # Above the mean the masses fall, so none of those left is greater than this one.
-        if count % 8 == 0 and term * trials < negligible:
+        if term < negligible:
             total += (term * trials).union(arb(0))
             break
         total += term
@@ -36,27 +37,23 @@ def at_least(trials: int, p: Fraction, successes: int, digits: int) -> arb:
 
 
 class Binomial:
-    """P(S < s) and P(S = s), worked out a block at a time and always upwards, so that nothing cancels."""
+    """P(S < s) and P(S = s), worked out a block at a time and upwards, so that nothing cancels."""
 
-    def __init__(self, trials: int, p: Fraction, digits: int) -> None:
+    def __init__(self, trials: int, p: Fraction, digits: int, counts_kept: int) -> None:
         self.trials, self.p, self.digits = trials, p, digits
+        self.certain = p in (0, 1)
         self.block_size = 32 + 4 * math.isqrt(math.ceil(trials * p * (1 - p)))
-        self.blocks: dict[int, list[tuple[arb, arb]]] = {}
+        self.block = lru_cache(1 + counts_kept // self.block_size)(self._block)
 
     def below_and_at(self, successes: int) -> tuple[arb, arb]:
-        if self.p == 0 or self.p == 1:
+        if self.certain:
             return arb(int(successes > self.trials * self.p)), mass(self.trials, self.p, successes)
         index, offset = divmod(successes, self.block_size)
-        if index not in self.blocks:
-            self.blocks[index] = self._block(index)
-        return self.blocks[index][offset]
+        return self.block(index)[offset]
 
     def _block(self, index: int) -> list[tuple[arb, arb]]:
         first = index * self.block_size
-        if index - 1 in self.blocks:
-            below = sum(self.blocks[index - 1][-1], arb(0))
-        else:
-            below = at_least(self.trials, 1 - self.p, self.trials - first + 1, self.digits)
+        below = at_least(self.trials, 1 - self.p, self.trials - first + 1, self.digits)
         at, odds = mass(self.trials, self.p, first), ball(self.p / (1 - self.p))
         block = []
         for count in range(first, min(first + self.block_size, self.trials + 1)):

@@ -12,12 +12,14 @@ from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
+from typing import Self
 
 import numpy as np
 
 from etc_sim.inputs import MAX_RUNS, InputError, whole_number
 
 Totals = Sequence[int | Fraction]
+Tally = Callable[[np.random.Generator, int], Totals]
 Progress = Callable[[int, int], None]
 
 MAX_WORKERS = 1024
@@ -40,11 +42,16 @@ class LongRunWarning(UserWarning):
 class Job:
     """`tally(rng, runs)` simulates one chunk. It must pickle, to reach other processes."""
 
-    tally: Callable[[np.random.Generator, int], Totals]
+    tally: Tally
     runs: int
     seed: int
     runs_per_chunk: int
     draws_per_run: int
+
+    @classmethod
+    def of_draws(cls, tally: Tally, runs: int, seed: int, draws_per_run: int) -> Self:
+        """A job whose chunks take about equally long, whatever a run draws."""
+        return cls(tally, runs, seed, max(1, DRAWS_PER_CHUNK // draws_per_run), draws_per_run)
 
     @property
     def chunks(self) -> range:

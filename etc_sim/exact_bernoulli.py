@@ -8,13 +8,16 @@ t, which Gauss-Legendre quadrature integrates exactly.
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 
 from flint import arb
 
 from etc_sim.balls import pooled_mean, precision, sum_outward
 from etc_sim.bandit import Bandit
 from etc_sim.binomial import Binomial
+
+# Arms share counts, which are kept for them up to about 150 MB.
+CACHED_DIGITS = 2 * 10**7
 
 
 def commit_probabilities(bandit: Bandit, explore: int, ties: str, arms: Sequence[int], digits: int) -> list[arb]:
@@ -24,19 +27,32 @@ def commit_probabilities(bandit: Bandit, explore: int, ties: str, arms: Sequence
         return [contest.win_probability(arm) for arm in arms]
 
 
-def log_odds(p: Fraction) -> float:
+def greatest_variance(means: Sequence[Fraction]) -> Fraction:
+    """The greatest p(1 − p) between the means that are not 0 or 1. It sets the number of terms that matter."""
+    uncertain = [mean for mean in means if 0 < mean < 1] or [Fraction(0)]
+    p = min(max(Fraction(1, 2), min(uncertain)), max(uncertain))
+    return p * (1 - p)
+
+
+def tie_lots(k: int) -> list[tuple[arb, arb]]:
+    """Gauss-Legendre points and weights on [0, 1], exact up to degree k − 1."""
+    nodes = (k + 1) // 2
+    roots = (arb.legendre_p_root(nodes, node, weight=True) for node in range(nodes))
+    return [((1 + root) / 2, weight / 2) for root, weight in roots]
+
+
+def _log_odds(p: Fraction) -> float:
     return math.log(p.numerator) - math.log(p.denominator - p.numerator)
 
 
 class _Contest:
     def __init__(self, means: Sequence[Fraction], explore: int, ties: str, digits: int) -> None:
         self.means, self.explore, self.ties, self.digits = means, explore, ties, digits
-        laws = {mean: Binomial(explore, mean, digits) for mean in means}
+        room = CACHED_DIGITS // (len(means) * max(digits, 100))
+        laws = {mean: Binomial(explore, mean, digits, room) for mean in means}
         self.laws = [laws[mean] for mean in means]
-        nodes = (len(means) + 1) // 2
-        roots = [arb.legendre_p_root(nodes, node, weight=True) for node in range(nodes)]
-        self.lots = [((1 + root) / 2, weight / 2) for root, weight in roots]
-        self.column = cache(self._column)
+        self.lots = tie_lots(len(means))
+        self.column = lru_cache(room)(self._column)
 
     def _column(self, successes: int) -> tuple[arb, list[arb]]:
         """P(no arm has more than `successes`), and the products from which each arm's share of that follows."""
@@ -68,6 +84,6 @@ class _Contest:
         return sum_outward(term, self._likely_count(arm), range(self.explore + 1), self.digits)
 
     def _likely_count(self, arm: int) -> int:
-        rivals = sorted((Fraction(log_odds(mean)) for mean in self.means if mean), reverse=True)
-        level = pooled_mean(Fraction(log_odds(self.means[arm])), rivals)
+        rivals = sorted((Fraction(_log_odds(mean)) for mean in self.means if mean), reverse=True)
+        level = pooled_mean(Fraction(_log_odds(self.means[arm])), rivals)
         return round(self.explore * (1 + math.tanh(level / 2)) / 2)

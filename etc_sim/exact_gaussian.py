@@ -2,8 +2,8 @@
 
 In standard errors, arm i's empirical mean is normal about aᵢ = −Δᵢ·√m/σ, and it is greatest with probability ∫f, where
 f(x) = φ(x − aᵢ)·Π over j ≠ i of Φ(x − aⱼ). Off the real line each factor grows by at most exp(y²/2), so
-|f(x + iy)| ≤ f(x)·exp(ky²/2). By Poisson summation the trapezoidal rule with step h then has a relative error of at most
-2q/(1 − q), with q = exp(−2π²/(kh²)), however small the integral is. All arms share one grid.
+|f(x + iy)| ≤ f(x)·exp(ky²/2). By Poisson summation the trapezoidal rule with step h then has a relative error of at
+most 2q/(1 − q), with q = exp(−2π²/(kh²)), however small the integral is. All arms share one grid.
 """
 
 import math
@@ -52,7 +52,7 @@ class _Grid:
         self.centres = [(ball(level) * self.scale, count) for level, count in Counter(self.descending).items()]
         self.step = arb(math.pi / math.sqrt(bandit.k * (digits + GUARD_DIGITS) * math.log(10)))
         q = (-((arb.pi() / self.step) ** 2) / bandit.k).exp()
-        self.weight = self.step / arb.pi().sqrt() / 2 ** (bandit.k - 1) / arb(1, 2 * q / (1 - q))
+        self.weight: arb = self.step / arb.pi().sqrt() / 2 ** (bandit.k - 1) / arb(1, 2 * q / (1 - q))
         self.all_below = lru_cache(maxsize=2**14)(self._all_below)
 
     def _all_below(self, node: int) -> arb:
@@ -69,4 +69,4 @@ class _Grid:
             return value, value  # A product of normal densities and distribution functions is log-concave.
 
         peak = ball(pooled_mean(-gap, self.descending)) * self.scale / self.step
-        return self.weight * sum_outward(term, int(peak.mid().floor().unique_fmpz()), None, self.digits)
+        return self.weight * sum_outward(term, int(peak.mid().fmpq().floor()), None, self.digits)

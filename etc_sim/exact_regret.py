@@ -16,6 +16,8 @@ from etc_sim.inputs import TIE_RULES, InputError, Number, checked_digits, checke
 
 # The cost of a wrong commit keeps its digits inside the regret's ball when it is this many orders of magnitude smaller.
 HIDDEN_DIGITS = 1100
+MAX_ARMS_TIMES_DIGITS = 20_000
+MAX_BERNOULLI_WORK = 2 * 10**13
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ def regret_from(bandit: Bandit, horizon: int, explore: int, commit_gap: arb) -> 
 
 def commit_probabilities(bandit: Bandit, explore: int, ties: str, arms: Sequence[int], digits: int) -> list[arb]:
     check_exact_law(bandit)
+    check_exact_limits(bandit, explore, digits)
     if bandit.k == 1:
         return [arb(1) for _ in arms]
     if bandit.rewards == "gaussian":
@@ -76,3 +79,19 @@ def commit_probabilities(bandit: Bandit, explore: int, ties: str, arms: Sequence
 def check_exact_law(bandit: Bandit) -> None:
     if bandit.rewards not in ("gaussian", "bernoulli"):
         raise InputError(f"this needs Gaussian or Bernoulli arms; {bandit.rewards} arms can only be simulated")
+
+
+def check_exact_limits(bandit: Bandit, explore: int, digits: int) -> None:
+    """Refuse what would take more than about a minute."""
+    if bandit.k * digits > MAX_ARMS_TIMES_DIGITS:
+        raise InputError(
+            f"exact values are limited to arms × digits ≤ {MAX_ARMS_TIMES_DIGITS:,}: "
+            f"{bandit.k} arms can have {MAX_ARMS_TIMES_DIGITS // bandit.k} digits"
+        )
+    if bandit.rewards == "bernoulli":
+        cost_per_pull = bandit.k**3 * digits**2 * exact_bernoulli.greatest_variance(bandit.means)
+        if explore * cost_per_pull > MAX_BERNOULLI_WORK:
+            raise InputError(
+                f"exact values for these Bernoulli arms, at {digits} digits, are limited to "
+                f"{MAX_BERNOULLI_WORK // cost_per_pull:,} pulls of each"
+            )

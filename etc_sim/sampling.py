@@ -1,5 +1,6 @@
 """Drawing rewards: one a run for round-by-round policies, or summed over an arm's exploration."""
 
+import math
 from fractions import Fraction
 from typing import Any
 
@@ -20,6 +21,8 @@ ENGINES = ("means", "rewards")
 MAX_BINOMIAL_TRIALS = 10**12
 # An arm that is this many noise scales behind never leads, and a further one could overflow a float.
 HOPELESS = 10**30
+# Sums of a custom sampler's rewards tie when they agree to rounding, as 0.1 + 0.2 and 0.3 do.
+ROUNDING = 2.0**-44
 
 
 def pull(bandit: Bandit, means: Floats, arms: Integers, rng: np.random.Generator) -> Floats:
@@ -56,6 +59,8 @@ class RewardSums:
         # The rarer outcome is drawn, as a float cannot tell 1 − 1e-20 from 1.
         self.rarer = [(float(min(mean, 1 - mean)), 2 * mean > 1) for mean in bandit.means]
         self.draws = 1 if engine == "means" else pulls
+        # A Gaussian sum drawn whole is left in standard errors, which are this many units each.
+        self.unit = math.sqrt(pulls) if (engine, bandit.rewards) == ("means", "gaussian") else 1.0
 
     def fill(self, arm: int, rng: np.random.Generator, out: Floats) -> None:
         """Put one sum a run into `out`."""
@@ -66,7 +71,7 @@ class RewardSums:
                 np.subtract(self.pulls, out, out=out)
         elif self.engine == "means":
             rng.standard_normal(out=out)
-            out -= self.gaps[arm] * self.pulls**0.5
+            out -= self.gaps[arm] * self.unit
         else:
             self._add_up(arm, rng, out)
             if self.bandit.rewards != "custom":

@@ -14,10 +14,7 @@ from etc_sim import chunks, statistics
 from etc_sim.bandit import Bandit
 from etc_sim.display import Displayed, confidence_level, table
 from etc_sim.inputs import TIE_RULES, Number, checked_rate, checked_schedule, one_of
-from etc_sim.sampling import BLOCK, ENGINES, Floats, Integers, RewardSums
-
-# Sums of a custom sampler's rewards tie when they agree to rounding, as 0.1 + 0.2 and 0.3 do.
-ROUNDING = 2.0**-44
+from etc_sim.sampling import BLOCK, ENGINES, ROUNDING, Floats, Integers, RewardSums
 
 
 @dataclass(frozen=True)
@@ -80,8 +77,7 @@ def simulate(
     if engine is None:
         engine = "means" if bandit.rewards in ("gaussian", "bernoulli") else "rewards"
     sums = RewardSums(bandit, explore, one_of(engine, "engine", ENGINES))
-    draws = bandit.k * sums.draws
-    job = chunks.Job(partial(count_commits, sums, ties), runs, seed, max(1, chunks.DRAWS_PER_CHUNK // draws), draws)
+    job = chunks.Job.of_draws(partial(count_commits, sums, ties), runs, seed, bandit.k * sums.draws)
     counts = tuple(map(int, chunks.run(job, workers=workers, executor=executor, progress=progress)))
 
     exploration, rounds_left = explore * sum(bandit.gaps), horizon - explore * bandit.k
@@ -124,7 +120,7 @@ def count_winners(scores: Floats, slack: float, ties: str, rng: np.random.Genera
 def _commit_gap_interval(
     gaps: Sequence[Fraction], counts: Sequence[int], false_alarm_rate: float
 ) -> tuple[Fraction, Fraction]:
-    """The expected gap is Σ (d − d′)·P(gap ≥ d) over successive distinct gaps d′ < d: bound each probability exactly."""
+    """The expected gap is Σ (d − d′)·P(gap ≥ d) over successive gaps d′ < d: bound each probability exactly."""
     levels, runs = sorted(set(gaps)), sum(counts)
     at_level = dict.fromkeys(levels, 0)
     for gap, count in zip(gaps, counts, strict=True):

@@ -67,7 +67,7 @@ def bounded_mean_interval(
     if runs < 2:
         return 0.0, 1.0
     mean = total / runs
-    variance = max(0, squares - total * mean) / (runs - 1)
+    variance = max(Fraction(0), squares - total * mean) / (runs - 1)
     radius = math.sqrt(2 * variance * log_term / runs) + 7 * log_term / (3 * (runs - 1))
     return max(0.0, mean - radius), min(1.0, mean + radius)
 

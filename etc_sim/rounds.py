@@ -1,0 +1,102 @@
+"""Simulating any round-by-round policy."""
+
+from collections.abc import Generator, Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from etc_sim import chunks, statistics
+from etc_sim.bandit import Bandit
+from etc_sim.display import table
+from etc_sim.inputs import MAX_HORIZON, InputError, Number, checked_rate, whole_number
+from etc_sim.policies import Policy
+from etc_sim.sampling import BLOCK, Floats, Integers, pull
+from etc_sim.simulation import Estimate
+
+# numpy's cost per call, in draws: what a round takes even when it has few runs.
+DRAWS_PER_ROUND = 2000
+
+
+@dataclass(frozen=True)
+class PolicySimulation(Estimate):
+    """A policy's simulated regret, and how often it pulled each arm on average."""
+
+    pulls: tuple[float, ...]
+
+    def __str__(self) -> str:
+        pulls = [(f"pulls of arm {arm}", f"{count:.6g}") for arm, count in enumerate(self.pulls)]
+        return table([("simulated regret", self._summary()), *pulls])
+
+
+def simulate_policy(
+    bandit: Bandit,
+    horizon: Number,
+    policy: Policy,
+    *,
+    runs: Number = 10_000,
+    seed: int = 0,
+    false_alarm_rate: float = 1e-3,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: chunks.Progress | None = None,
+) -> PolicySimulation:
+    """Estimate the expected regret of `ETC(explore)`, `UCB()` or your own policy, playing every round.
+
+    A policy is a generator function `policy(k, horizon, runs, rng)`. Each round it yields an integer array with one arm
+    a run, and is sent their rewards. The options are those of `simulate`.
+    """
+    horizon = whole_number(horizon, "horizon", least=1, most=MAX_HORIZON)
+    runs, seed = chunks.checked_runs_and_seed(runs, seed)
+    false_alarm_rate = checked_rate(false_alarm_rate)
+    runs_per_chunk = max(256, min(8192, BLOCK // bandit.k))
+    draws = horizon * max(3, DRAWS_PER_ROUND // runs)
+    job = chunks.Job(partial(tally_regret, bandit, horizon, policy), runs, seed, runs_per_chunk, draws)
+    total, squares, *pulls = chunks.run(job, workers=workers, executor=executor, progress=progress)
+    low, high = statistics.bounded_mean_interval(
+        Fraction(total), Fraction(squares), runs, false_alarm_rate=false_alarm_rate
+    )
+    mean = sum(gap * count for gap, count in zip(bandit.gaps, pulls, strict=True)) / runs
+    worst = float(horizon * max(bandit.gaps))
+    average_pulls = tuple(float(count / runs) for count in pulls)
+    return PolicySimulation(float(mean), worst * low, worst * high, runs, false_alarm_rate, average_pulls)
+
+
+def tally_regret(bandit: Bandit, horizon: int, policy: Policy, rng: np.random.Generator, runs: int) -> chunks.Totals:
+    """The sum of the runs' regrets and of their squares, as shares of the worst possible; then each arm's pulls."""
+    pulls = np.zeros(runs * bandit.k, dtype=np.int64)
+    first_cells = bandit.k * np.arange(runs)
+    for arms, _ in play(bandit, horizon, policy, rng, runs):
+        np.add.at(pulls, first_cells + arms, 1)
+    by_run = pulls.reshape(runs, bandit.k)
+    worst = horizon * max(bandit.gaps) or 1
+    shares = (by_run * [float(gap / worst) for gap in bandit.gaps]).sum(axis=1)
+    return [Fraction(shares.sum()), Fraction(np.square(shares).sum()), *map(int, by_run.sum(axis=0))]
+
+
+def play(
+    bandit: Bandit, horizon: int, policy: Policy, rng: np.random.Generator, runs: int
+) -> Iterator[tuple[Integers, Floats]]:
+    """Each round's arms and rewards, one of each a run."""
+    means = np.array([float(mean) for mean in bandit.means])
+    # With a stream of its own, a policy's use of randomness does not change the noise that it meets.
+    player = policy(bandit.k, horizon, runs, rng.spawn(1)[0]) if callable(policy) else None
+    if not isinstance(player, Generator):
+        raise InputError("a policy is a generator function policy(k, horizon, runs, rng), such as ETC(10) or UCB()")
+    rewards = None
+    for played in range(horizon):
+        chunks.stop_if_cancelled()
+        try:
+            arms = np.asarray(next(player) if rewards is None else player.send(rewards))
+        except StopIteration:
+            raise InputError(f"the policy stopped after {played} of {horizon} rounds") from None
+        if arms.shape != (runs,) or arms.dtype.kind not in "iu" or arms.min() < 0 or arms.max() >= bandit.k:
+            raise InputError(
+                f"in round {played + 1} the policy must yield {runs} integers from 0 to {bandit.k - 1}, "
+                f"not {np.array2string(arms, threshold=6)}"
+            )
+        arms = arms.astype(np.int64, copy=False)
+        rewards = pull(bandit, means, arms, rng)
+        yield arms, rewards
