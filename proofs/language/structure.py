@@ -5,7 +5,8 @@ from functools import cache
 
 from proofs.kernel.encoding import is_interpreted
 from proofs.kernel.rules import Fact, definitions, specialise
-from proofs.kernel.terms import App, Const, Symbol, Term, Var
+from proofs.kernel.sorts import INT
+from proofs.kernel.terms import AND, IMPLIES, LE, App, Const, Symbol, Term, Var
 
 
 def head_of(term: Term) -> Symbol | None:
@@ -41,6 +42,20 @@ def atoms(terms: Iterable[Term]) -> list[App]:
 def variables(terms: Iterable[Term]) -> list[Var]:
     """The free variables, by name. A set's own order changes from run to run."""
     return sorted({variable for term in terms for variable in term.free}, key=lambda v: (v.name, v.sort))
+
+
+def ranged(variable: Var, body: Term) -> tuple[Term, Term, Term] | None:
+    """(low, high, p), if the body of a quantifier reads low ≤ variable ∧ variable ≤ high → p."""
+    if head_of(body) is not IMPLIES or variable.sort != INT:
+        return None
+    condition, rest = arguments(body)
+    limits = [arguments(part) for part in operands(condition, AND)]
+    if len(limits) != 2 or any(head_of(part) is not LE for part in operands(condition, AND)):
+        return None
+    for (low, first), (second, high) in (limits, limits[::-1]):
+        if first is second is variable and variable not in low.free | high.free:
+            return low, high, rest
+    return None
 
 
 def is_defined(term: Term) -> bool:

@@ -1,0 +1,146 @@
+"""What statements need beyond sympy's own classes: sorted variables, expectations and quantifiers."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+import sympy
+from sympy.logic.boolalg import Boolean
+
+from proofs.kernel import terms
+from proofs.kernel.sorts import BOOL, INT, OUTCOME, REAL, Sort
+from proofs.language import constants
+
+
+class StatementError(ValueError):
+    """Something that was written cannot be read as mathematics."""
+
+
+class Variable(sympy.Symbol):
+    """A symbol with a sort. It has no sympy assumptions, which would evaluate hypotheses away."""
+
+    __slots__ = ("sort",)
+    sort: Sort
+
+    def __new__(cls, name: str, sort: Sort) -> Variable:
+        variable: Variable = sympy.Symbol.__xnew__(cls, name)
+        variable.sort = sort
+        return variable
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str, Sort], dict[str, Any]]:
+        return (self.name, self.sort), {}
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return self.name, str(self.sort)
+
+    def __call__(self, *args: Any) -> Any:
+        return (Holds if self.sort.result == BOOL else Call)(self, *args)
+
+
+def variables(
+    names: str,
+    *,
+    integer: bool = False,
+    random: bool = False,
+    event: bool = False,
+    indices: int = 0,
+    real_arguments: int = 0,
+) -> Any:
+    """Variables for statements: one, or a tuple if there are several names.
+
+    They are real numbers unless they are `integer`, `random` or an `event`. With `indices` each is a family, written
+    `X(j)` or `R(i, j)`, and with `real_arguments` a function of that many further numbers.
+    """
+    domain = [INT] * indices + [REAL] * real_arguments + [OUTCOME] * (random or event)
+    sort = (BOOL if event else INT if integer else REAL).of(*domain)
+    made = [sympy.Symbol(name) if sort == REAL else Variable(name, sort) for name in names.replace(",", " ").split()]
+    return made[0] if len(made) == 1 else tuple(made)
+
+
+class Operator(sympy.Atom):
+    """A name that sympy knows nothing about, and the kernel constant for which it stands."""
+
+    __slots__ = ("constant", "name")
+    name: str
+    constant: terms.Const
+
+    def __new__(cls, name: str, constant: terms.Const) -> Operator:
+        operator: Operator = sympy.Atom.__new__(cls)
+        operator.name, operator.constant = name, constant
+        return operator
+
+    def _hashable_content(self) -> tuple[str]:
+        return (self.name,)
+
+    def _sympystr(self, _: Any) -> str:
+        return self.name
+
+    def _latex(self, _: Any) -> str:
+        return r"\operatorname{" + self.name.replace("_", r"\_") + "}"
+
+    def __call__(self, *args: Any) -> Any:
+        return (Holds if self.constant.sort.result == BOOL else Call)(self, *args)
+
+
+class Application(sympy.Basic):
+    """A variable or an operator, which is `args[0]`, applied to the other `args`."""
+
+    def __new__(cls, *args: Any) -> Any:
+        return super().__new__(cls, *map(strictly, args))
+
+    def _sympystr(self, printer: Any) -> str:
+        head, *args = map(printer._print, self.args)
+        return f"{head}({', '.join(args)})"
+
+    def _latex(self, printer: Any) -> str:
+        head, *args = map(printer._print, self.args)
+        return rf"{head}\left({', '.join(args)}\right)"
+
+
+class Call(Application, sympy.Expr):
+    """An application whose value is a number."""
+
+    is_commutative = True
+
+
+class Holds(Application, Boolean):
+    """An application that is true or false."""
+
+    def __bool__(self) -> NoReturn:
+        raise StatementError("Python's and, or, not and if cannot be used on a statement: write &, | or ~")
+
+
+def strictly(value: Any) -> Any:
+    """A number as sympy's. Text is refused, because sympy would run it as code."""
+    try:
+        return sympy.sympify(value, strict=True)
+    except sympy.SympifyError:
+        raise StatementError(f"{value!r} is not a sympy expression") from None
+
+
+E = Operator("E", constants.EXPECTATION)
+P = Operator("P", constants.EXPECTATION)
+Integrable = Operator("Integrable", constants.INTEGRABLE)
+Indicator = Operator("Indicator", terms.IF)
+Always = Operator("Always", terms.FORALL)
+Phi = Operator("Phi", constants.PHI)
+EVERY = Operator("ForAll", terms.FORALL)
+
+
+def ForAll(*parts: Any) -> Any:
+    """`ForAll(x, statement)`, or `ForAll((j, 1, n), statement)` for 1 ≤ j ≤ n. Several variables may come first."""
+    *binders, statement = parts
+    for binder in reversed(binders):
+        if isinstance(binder, tuple):
+            binder, low, high = binder
+            inside = sympy.And(sympy.Le(low, binder), sympy.Le(binder, high))
+            statement = sympy.Implies(inside, strictly(statement), evaluate=False)
+        if not isinstance(binder, sympy.Symbol):
+            raise StatementError(f"ForAll binds a variable or a range such as (j, 1, n), not {binder}")
+        statement = EVERY(sympy.Lambda(binder, strictly(statement)))
+    return statement
+
+
+def Exists(*parts: Any) -> Any:
+    """`Exists(x, statement)` or `Exists((j, 1, n), statement)`, as with `ForAll`."""
+    return ~ForAll(*parts[:-1], sympy.Not(strictly(parts[-1]), evaluate=False))
