@@ -1,0 +1,128 @@
+"""Arithmetic that stays rational while it can, and otherwise encloses the result in an Arb ball.
+
+Arguments must lie in the function's domain. Balls are computed at flint's current precision.
+"""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+
+from flint import arb, fmpq, fmpz
+
+from proofs.kernel.terms import ABS, ADD, MAX, MIN, MUL, POW, Term
+from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, PHI, PI, POWER, SQRT
+
+Real = Fraction | arb
+
+MAX_BITS = 50_000  # A longer rational becomes a ball, so that a tower of powers needs little memory.
+
+
+def enclosure(x: Real) -> arb:
+    return x if isinstance(x, arb) else arb(fmpq(x.numerator, x.denominator))
+
+
+def signs(x: Real) -> set[int]:
+    """The signs that x may have. Arb's comparisons are true only when they are certain."""
+    ruled_out = {-1: x >= 0, 0: x > 0 or x < 0, 1: x <= 0} if isinstance(x, arb) else None
+    if ruled_out is None:
+        return {(x > 0) - (x < 0)}
+    return {sign for sign, impossible in ruled_out.items() if not impossible}
+
+
+def _bits(x: Fraction) -> int:
+    return max(x.numerator.bit_length(), x.denominator.bit_length())
+
+
+def _bounded(x: Fraction) -> Real:
+    return x if _bits(x) <= MAX_BITS else enclosure(x)
+
+
+def _is(x: Real, number: int) -> bool:
+    return isinstance(x, Fraction) and x == number
+
+
+def add(x: Real, y: Real) -> Real:
+    if isinstance(x, Fraction) and isinstance(y, Fraction):
+        return _bounded(x + y)
+    return enclosure(x) + enclosure(y)
+
+
+def multiply(x: Real, y: Real) -> Real:
+    if isinstance(x, Fraction) and isinstance(y, Fraction):
+        return _bounded(x * y)
+    return Fraction(0) if _is(x, 0) or _is(y, 0) else enclosure(x) * enclosure(y)
+
+
+def subtract(x: Real, y: Real) -> Real:
+    return add(x, -y)
+
+
+def _maximum(x: Real, y: Real) -> Real:
+    order = signs(subtract(x, y))
+    return x if -1 not in order else y if 1 not in order else enclosure(x).max(enclosure(y))
+
+
+def _floor(x: Real) -> Real:
+    if isinstance(x, Fraction):
+        return Fraction(math.floor(x))
+    if not abs(x) < arb(2) ** MAX_BITS:
+        return x + arb(0, 1)
+    whole = x.floor().unique_fmpz()
+    return x.floor() if whole is None else Fraction(int(whole))
+
+
+def _root(x: Fraction, degree: int) -> Fraction | None:
+    """The root of x > 0, if it is rational."""
+    if degree > _bits(x):
+        return None
+    root = Fraction(int(fmpz(x.numerator).root(degree)), int(fmpz(x.denominator).root(degree)))
+    return root if root**degree == x else None
+
+
+def _power(x: Real, y: Real) -> Real:
+    if _is(y, 0) or _is(x, 1):
+        return Fraction(1)
+    if _is(x, 0):
+        return Fraction(0) if y > 0 else arb(0, 1)
+    if isinstance(y, Fraction):
+        if x < 0:
+            return multiply(Fraction(-1 if y % 2 else 1), _power(-x, y))
+        if isinstance(x, Fraction) and (root := _root(x, y.denominator)) and abs(y) * _bits(x) <= MAX_BITS:
+            return root**y.numerator
+        if not x > 0 and y.denominator == 1 and y > 0:  # Arb's own power of a ball round zero is nan.
+            return arb(0, enclosure(x).abs_upper() ** y.numerator)
+    return (enclosure(y) * enclosure(x).log()).exp()
+
+
+def _square_root(x: Real) -> Real:
+    if isinstance(x, Fraction) and (root := x if x in (0, 1) else _root(x, 2)) is not None:
+        return root
+    return enclosure(x).nonnegative_part().sqrt()
+
+
+def normal_cdf(x: arb) -> arb:
+    return (-x / arb(2).sqrt()).erfc() / 2
+
+
+def _transcendental(function: Callable[[arb], arb], at: int, value: int | Fraction) -> Callable[[Real], Real]:
+    """A function with one well-known rational value."""
+    return lambda x: Fraction(value) if _is(x, at) else function(enclosure(x))
+
+
+FUNCTIONS: dict[Term, Callable[..., Real]] = {
+    ADD: add,
+    MUL: multiply,
+    MAX: _maximum,
+    MIN: lambda x, y: -_maximum(-x, -y),
+    ABS: abs,
+    INV: lambda x: 1 / x,
+    POW: _power,
+    POWER: _power,
+    SQRT: _square_root,
+    FLOOR: _floor,
+    EXP: _transcendental(arb.exp, 0, 1),
+    LOG: _transcendental(arb.log, 1, 0),
+    LAMBERT_W: _transcendental(arb.lambertw, 0, 0),
+    PHI: _transcendental(normal_cdf, 0, Fraction(1, 2)),
+    PI: arb.pi,
+}

@@ -1,0 +1,172 @@
+"""From a parse tree to statements: chains, intervals, lists of variables and conditions."""
+
+import re
+from collections.abc import Collection
+
+from proofs.kernel.terms import Number, Term, Var
+from proofs.language.constants import FLOOR
+from proofs.language.parsing.expressions import BRACKETS, Expressions, Node, fences, items, kind
+from proofs.language.parsing.limits import ReadingError
+from proofs.language.parsing.statements import Chain, Compound, Statement, conjuncts, joined
+from proofs.language.parsing.tokens import Source
+
+_NOTHING = Compound("and", ())  # What `x ∈ ℝ` says.
+
+
+class Logic:
+    def __init__(self, source: Source, integers: Collection[str]) -> None:
+        self.expressions = Expressions(source, integers, lambda node: self._statement(node).term)
+        self._quote = self.expressions.quote
+
+    def claim(self, node: Node) -> tuple[Statement, list[Statement]]:
+        """A claim, and the conditions that stand before or after it."""
+        if kind(node) == "trailing_condition":
+            statement, givens = self.claim(node.children[0])
+            return statement, self._conditions(node.children[2]) + givens
+        if kind(node) == "leading_condition":
+            statement, givens = self.claim(node.children[2])
+            return statement, self._conditions(node.children[1]) + givens
+        if kind(node) == "implication" and node.children[1] == "→":
+            self._check_arrow(node)
+            statement, givens = self.claim(node.children[2])
+            return statement, self.givens(node.children[0]) + givens
+        if sum(kind(item) != "NAME" for item in items(node)) > 1:
+            self._statement(node)
+            raise ReadingError(
+                f"the comma in {self._quote(node)} is ambiguous: join two claims with 'and', or put 'for' before a "
+                "condition"
+            )
+        return self._statement(node), []
+
+    def givens(self, node: Node) -> list[Statement]:
+        return conjuncts(self._any_statement(node))
+
+    def _conditions(self, node: Node) -> list[Statement]:
+        """What follows `for`, which may be only the names of variables."""
+        return [] if all(kind(item) == "NAME" for item in items(node)) else self.givens(node)
+
+    def _statement(self, node: Node) -> Statement:
+        if not conjuncts(statement := self._any_statement(node)):
+            raise ReadingError(f"{self._quote(node)} says nothing that could be false")
+        return statement
+
+    def _any_statement(self, node: Node) -> Statement:
+        rule = kind(node)
+        if rule in ("chain", "membership"):
+            return self._relation(node, {})
+        if rule == "list":
+            return _all(self._list(items(node)))
+        if rule == "conjunction":
+            return _all([self._any_statement(child) for child in node.children[::2]])
+        if rule in ("disjunction", "implication"):
+            self._check_arrow(node)
+            return Compound(str(node.children[1]), tuple(map(self._statement, node.children[::2])))
+        if rule == "negation":
+            return Compound("not", (self._statement(node.children[1]),))
+        if fences(node) in BRACKETS:
+            return self._any_statement(node.children[1])
+        if rule.endswith("_condition"):
+            raise ReadingError(f"a given cannot have a condition of its own: write {self._quote(node)} with =>")
+        raise ReadingError(f"{self._quote(node)} is not a statement: compare it with something, using =, <, ≤, > or ≥")
+
+    def _check_arrow(self, node: Node) -> None:
+        if self._quote(node.children[1]) == "=>" and kind(node.children[2]) in ("NUMBER", "NAME", "sum", "product"):
+            raise ReadingError("=> means 'implies': for 'at least' write >=")
+
+    def _list(self, parts: list[Node]) -> list[Statement]:
+        """Statements between commas. A variable that stands alone shares its neighbour's, as in `x, y > 0`."""
+        statements: list[Statement] = []
+        waiting: list[Node] = []
+        open_ended: Node = None  # The last statement, if it ended with a variable.
+        for index, part in enumerate(parts):
+            if kind(part) == "NAME":
+                waiting.append(part)
+                continue
+            if kind(part) == "NUMBER":
+                raise ReadingError(
+                    f"{self._quote(parts[max(index - 1, 0)], parts[max(index, 1)])} cannot be read: write decimals "
+                    "with a point, and numbers without commas"
+                )
+            first = _subject(part, 0)
+            if waiting and first is None:
+                break
+            if first is not None and open_ended is not None and self._may_share_bounds(open_ended, part):
+                if not waiting:
+                    raise ReadingError(
+                        f"{self._quote(open_ended, part)} may or may not bound both variables on both sides: join "
+                        "the two with 'and', or write an interval, as in 'x, y in (0, 1)'"
+                    )
+                statements += [self._relation(open_ended, {-1: name}) for name in (*waiting, first)]
+                waiting.insert(0, open_ended.children[-1])
+            statements += [self._relation(part, {0: name}) for name in waiting]
+            statements.append(self._any_statement(part))
+            waiting, open_ended = [], part if kind(part) == "chain" and _subject(part, -1) is not None else None
+        else:
+            if not waiting or (open_ended is not None and kind(open_ended.children[0]) != "NAME"):
+                return statements + [self._relation(open_ended, {-1: name}) for name in waiting]
+        raise ReadingError(f"{self._quote(waiting[0])} is not a statement: compare it with something")
+
+    def _may_share_bounds(self, left: Node, right: Node) -> bool:
+        """Whether two neighbours look like `0 < x, y < 1`."""
+        if kind(right) != "chain" or len(left.children) != 3 or len(right.children) != 3:
+            return False
+        (low, first, x), (y, second, high) = left.children, right.children
+        one_way = {first, second} <= {"<", "≤"} or {first, second} <= {">", "≥"}
+        return one_way and x != y and high != x and not (kind(low) == "NAME" and kind(high) == "NAME")
+
+    def _relation(self, node: Node, replaced: dict[int, Node]) -> Statement:
+        """A chain or a membership, with another variable at one end."""
+        node = node.children[0] if kind(node) == "conjunction" and 0 in replaced else node
+        children = list(node.children)
+        for index, name in replaced.items():
+            children[index] = name
+        if kind(node) == "membership":
+            return self._membership(self.expressions.term(children[0]), children[2])
+        relations = [str(relation) for relation in children[1::2]]
+        mixed = not {"<", "≤"}.isdisjoint(relations) and not {">", "≥"}.isdisjoint(relations)
+        if mixed or ("≠" in relations and len(relations) > 1):
+            raise ReadingError(f"the chain {self._quote(node)} does not run one way: join its parts with 'and'")
+        return self._chain(children[::2], relations)
+
+    def _chain(self, sides: list[Node | Term], relations: list[str]) -> Statement:
+        """Drops the links to ±∞, which always hold."""
+        if _infinite(sides[0]) == {"<": -1, "≤": -1, ">": 1, "≥": 1}.get(relations[0]):
+            sides, relations = sides[1:], relations[1:]
+        if relations and _infinite(sides[-1]) == {"<": 1, "≤": 1, ">": -1, "≥": -1}.get(relations[-1]):
+            sides, relations = sides[:-1], relations[:-1]
+        terms = tuple(side if isinstance(side, Term) else self.expressions.term(side) for side in sides)
+        return Chain(terms, tuple(relations)) if relations else _real(terms[0])
+
+    def _membership(self, member: Term, group: Node) -> Statement:
+        if kind(group) == "SET":
+            bounds = [Chain((member, Number(int(group[2]))), (group[1],))] if len(group) > 1 else []
+            return _all([Chain((FLOOR(member), member), ("=",)) if group[0] == "Z" else _real(member), *bounds])
+        ends, brackets = items(group.children[1]), fences(group)
+        if brackets == "{}":
+            return joined("or", [Chain((member, self.expressions.term(end)), ("=",)) for end in ends])
+        if len(ends) != 2 or not re.fullmatch(r"[(\[][)\]]", brackets):
+            raise ReadingError(f"{self._quote(group)} is not an interval such as [0, 1) or a set such as {{1, 2}}")
+        return self._chain([ends[0], member, ends[1]], ["<" if bracket in "()" else "≤" for bracket in brackets])
+
+
+def _real(term: Term) -> Statement:
+    """That a term is a real number, which says only that it is defined."""
+    return _NOTHING if isinstance(term, Var) else Chain((term, term), ("=",))
+
+
+def _all(statements: list[Statement]) -> Statement:
+    return joined("and", [statement for statement in statements if statement != _NOTHING])
+
+
+def _subject(node: Node, end: int) -> Node | None:
+    """The variable at one end of a relation."""
+    node = node.children[0] if kind(node) == "conjunction" and end == 0 else node
+    return node.children[end] if kind(node) in ("chain", "membership") and kind(node.children[end]) == "NAME" else None
+
+
+def _infinite(node: Node | Term) -> int:
+    if isinstance(node, Term):
+        return 0
+    if kind(node) == "signed":
+        return _infinite(node.children[1]) * (-1 if node.children[0] == "-" else 1)
+    return int(kind(node) == "INFINITY")

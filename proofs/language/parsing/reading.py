@@ -1,0 +1,142 @@
+"""The stages in order: tokens, words, the grammar, then statements."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from lark import Lark, Token, Tree, UnexpectedToken
+from lark.lexer import Lexer
+
+from proofs.kernel.terms import Term, Var
+from proofs.language.constants import is_whole
+from proofs.language.parsing.expressions import Node
+from proofs.language.parsing.limits import MAX_DEPTH, MAX_LENGTH, MAX_NESTING, MAX_SIZE, ReadingError
+from proofs.language.parsing.logic import Logic
+from proofs.language.parsing.statements import Chain, Claim, Statement
+from proofs.language.parsing.tokens import Source, scan
+from proofs.language.parsing.words import name_of, resolved
+from proofs.language.structure import arguments
+
+_T = TypeVar("_T")
+
+
+def parse_claim(claim: str, given: Sequence[str] = (), integers: Iterable[str] = ()) -> Claim:
+    """Read a claim together with its givens. Raises ReadingError."""
+    whole = _names(integers)
+    if not claim.strip():
+        raise ReadingError("the claim is empty")
+    sources = _sources([claim, *(text for text in given if text.strip())], whole)
+    trees = [_tree(source) for source in sources]
+
+    def build() -> tuple[Statement, list[Statement]]:
+        statement, conditions = Logic(sources[0], whole).claim(trees[0])
+        pairs = zip(sources[1:], trees[1:], strict=True)
+        return statement, [part for source, tree in pairs for part in Logic(source, whole).givens(tree)] + conditions
+
+    statement, givens = build()
+    if declared := {variable.name for given in givens if (variable := _declared_whole(given))} - whole:
+        whole |= declared
+        statement, givens = build()
+    result = Claim(statement, tuple(given for given in givens if not _declared_whole(given)), _spellings(sources))
+    _check_size([statement.term, *(given.term for given in result.givens)])
+    return result
+
+
+def parse_term(text: str, integers: Iterable[str] = ()) -> Term:
+    """Read one expression, such as `m*Delta + 1`."""
+    whole = _names(integers)
+    [source] = _sources([text], whole)
+    term = Logic(source, whole).expressions.term(_tree(source))
+    _check_size([term])
+    return term
+
+
+def _names(integers: Iterable[str]) -> set[str]:
+    """The stored names of variables, each of which may be a list such as `m, n`."""
+    names = set()
+    for typed in integers:
+        for token in scan(typed[:MAX_LENGTH]).tokens:
+            if token.terminal == "WORD" and name_of(token) not in ("e", "pi"):
+                names.add(name_of(token))
+            elif token.terminal != "COMMA":
+                raise ReadingError(f"{typed} is not a variable, so it cannot be declared an integer")
+    return names
+
+
+def _sources(texts: Sequence[str], declared: set[str]) -> list[Source]:
+    if sum(map(len, texts)) > MAX_LENGTH:
+        raise ReadingError(f"a claim and its givens may have at most {MAX_LENGTH:,} characters")
+    return resolved([scan(text) for text in texts], declared)
+
+
+class _Scanned(Lexer):
+    def __init__(self, _: object) -> None:
+        pass
+
+    def lex(self, source: Source) -> Any:  # type: ignore[override]
+        return (Token(token.terminal, token.value, token.start, end_pos=token.end) for token in source.tokens)
+
+
+@cache
+def _grammar() -> Lark:
+    return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer=_Scanned)
+
+
+def _tree(source: Source) -> Node:
+    try:
+        tree = _grammar().parse(source)  # type: ignore[arg-type]
+    except UnexpectedToken as error:
+        start, end = error.token.start_pos or 0, error.token.end_pos or 0
+        if error.token.type == "$END":
+            raise ReadingError(f"something is missing after '{source.quote(max(end - 30, 0), end)}'") from None
+        before = source.quote(max(start - 30, 0), start)
+        place = f"after '{before}'" if before else "at the start"
+        raise ReadingError(f"did not expect '{source.quote(start, end)}' {place}") from None
+    levels = _fold(
+        [tree], lambda node: node.children if isinstance(node, Tree) else (), lambda below: 1 + max(below, default=0)
+    )
+    if levels > 3 * MAX_NESTING or max(len(node.children) for node in Tree("", [tree]).iter_subtrees()) > 2 * MAX_DEPTH:
+        raise ReadingError(_TOO_DEEP)
+    return tree
+
+
+_TOO_DEEP = f"a formula may have at most {MAX_DEPTH} operations in a row or inside one another"
+
+
+def _check_size(terms: list[Term]) -> None:
+    if len(terms) > MAX_DEPTH or _fold(terms, arguments, lambda below: 1 + max(below, default=0)) > MAX_DEPTH:
+        raise ReadingError(_TOO_DEEP)
+    if _fold(terms, arguments, lambda below: 1 + sum(below)) > MAX_SIZE:
+        raise ReadingError(f"written out, a formula may have at most {MAX_SIZE:,} operations")
+
+
+def _fold(roots: Sequence[_T], children: Callable[[_T], Sequence[_T]], combine: Callable[[list[int]], int]) -> int:
+    """The greatest measure of any root. A loop, because what it guards against would overflow the stack."""
+    measures: dict[int, int] = {}
+    stack = list(roots)
+    while stack:
+        below = children(stack[-1])
+        if waiting := [child for child in below if id(child) not in measures]:
+            stack += waiting
+        else:
+            measures[id(stack.pop())] = combine([measures[id(child)] for child in below])
+    return max(measures[id(root)] for root in roots)
+
+
+def _declared_whole(given: Statement) -> Var | None:
+    """The n of `n ∈ ℤ`."""
+    if isinstance(given, Chain) and isinstance(variable := given.sides[-1], Var) and given.term is is_whole(variable):
+        return variable
+    return None
+
+
+def _spellings(sources: Sequence[Source]) -> dict[str, str]:
+    """The first plain spelling of each variable, such as `eps` or `x1`."""
+    found: dict[str, str] = {}
+    for source in sources:
+        for token in source.tokens:
+            typed = source.quote(token.start, token.end)
+            if token.terminal == "NAME" and re.fullmatch(r"[A-Za-z0-9_]+", typed):
+                found.setdefault(token.value, typed)
+    return {name: typed for name, typed in found.items() if name != typed}
