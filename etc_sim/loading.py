@@ -27,7 +27,7 @@ def load_file(path: str | Path) -> ModuleType:
         source = file.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    root, package = file.parent, []
+    root, package = file.parent, list[str]()
     while (root / "__init__.py").is_file() and root != root.parent:
         root, package = root.parent, [root.name, *package]
     for folder in (root, file.parent):

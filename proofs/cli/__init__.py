@@ -10,6 +10,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from proofs.cli.audit import audit
 from proofs.cli.shared import print_json
 
 BAD_INPUT = 2
@@ -17,6 +18,7 @@ BAD_INPUT = 2
 app = typer.Typer(add_completion=False)
 
 # One line a command, in the order of --help: verify, show, check, regret, plan, audit, report.
+app.command()(audit)
 
 
 def print_version(asked: bool) -> None:

@@ -1,0 +1,56 @@
+"""Probes of state that outlives an episode."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from etc_sim.auditing import scripts
+from etc_sim.auditing.bench import Bench
+from etc_sim.auditing.scenarios import Episode, Scenario, Size, Support, Symptom, Table
+
+SEEDS = range(12)
+
+
+def shares_state(bench: Bench, size: Size) -> Episode | None:
+    """Whether objects influence each other, as through a class attribute. This must see the very first object."""
+    usual, swapped, *_ = (Scenario(size, table) for table in scripts.clear_winners(size, bench.support))
+    if bench.play(usual).symptom:
+        return None
+    for _ in SEEDS:
+        bench.play(swapped)
+        bench.play(swapped)
+        if (again := bench.play(usual)).symptom in (None, Symptom.ERROR):
+            return None
+    return again
+
+
+def _sequences(size: Size, support: Support, seed: int) -> Iterator[tuple[Table, ...]]:
+    """Rewards for successive episodes, where what is left of the earlier ones would mislead the last."""
+    first, second, *_ = scripts.clear_winners(size, support)
+    close = list(scripts.constant_duels(size, [support.scaled((0.625, 0.5))]))
+    yield from [(first, second), (second, first)]
+    yield from ((earlier, later) for earlier in (first, second) for later in close[:2])
+    yield from ((first, later) for later in scripts.seeded(scripts.photo_finishes, seed)(size, support))
+    yield from [(first, first, second), (*[second] * 10, first)]
+
+
+def _outcome(episode: Episode) -> tuple[Symptom | None, int | None]:
+    return episode.symptom, episode.played[-1] if episode.played else None
+
+
+def survives_reset(bench: Bench, sizes: Sequence[Size], seed: int) -> Episode | None:
+    """An episode that goes wrong after reset(), in a way that it does not on a fresh object."""
+    for size in sizes:
+        for *earlier, rewards in _sequences(size, bench.support, seed):
+            if all(map(bench.support.admits, (*earlier, rewards))):
+                episode = bench.play(Scenario(size, rewards, earlier=tuple(earlier), stop=size.probed_rounds))
+                if episode.symptom and not episode.error and _reset_is_to_blame(bench, episode):
+                    return episode
+    return None
+
+
+def _reset_is_to_blame(bench: Bench, episode: Episode) -> bool:
+    used = [episode.scenario.reseeded(seed) for seed in SEEDS]
+    fresh = {_outcome(bench.play(replace(scenario, earlier=()))) for scenario in used}
+    if not bench.first_fault:
+        return bench.recurs(episode, lambda again: again.symptom is not None)
+    return all(_outcome(bench.play(scenario)) not in fresh for scenario in used)

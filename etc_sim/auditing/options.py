@@ -1,0 +1,59 @@
+"""Checks on the arguments of an audit."""
+
+import inspect
+import reprlib
+from collections.abc import Iterable
+
+from etc_sim.auditing.scenarios import Support
+from etc_sim.inputs import InputError, exact_number
+
+MAX_RUNS = 10**7
+LARGEST_END = 1e30
+MAX_TIMEOUT = 10**6
+
+
+def check_signature(function: object, usage: str) -> None:
+    """Refuse a function that cannot be called as `usage` shows, which would otherwise look like a crash."""
+    if not callable(function):
+        raise InputError(f"expected a function {usage}, not {reprlib.repr(function)}")
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # Compiled functions may have none.
+        return
+    try:
+        signature.bind(*usage.split(","))
+    except TypeError as error:
+        name = getattr(function, "__name__", type(function).__name__)
+        raise InputError(f"{name}{signature} cannot be called as {usage}: {error}") from None
+
+
+def checked_timeout(timeout: object) -> float:
+    seconds = exact_number(timeout, "timeout")
+    if not 0 < seconds <= MAX_TIMEOUT:
+        raise InputError(f"timeout must be above 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout}")
+    return float(seconds)
+
+
+def checked_support(reward_range: object, binary: bool) -> Support:
+    if reward_range is None:
+        return Support(0, 1, binary=True) if binary else Support()
+    if isinstance(reward_range, str):
+        reward_range = reward_range.strip().strip("[]()").replace(";", ",").replace(",", " ").split()
+    ends = [_end(end) for end in reward_range] if isinstance(reward_range, Iterable) else []
+    if len(ends) != 2 or not ends[0] < ends[1]:
+        raise InputError(
+            f"a reward range is two numbers, the lower first, such as 0,1 or 0,inf, not {reprlib.repr(reward_range)}"
+        )
+    if binary and ends != [0, 1]:
+        raise InputError("binary rewards are 0 or 1, so they take no other reward range")
+    return Support(ends[0], ends[1], binary)
+
+
+def _end(value: object) -> float:
+    spelling = str(value).strip().lower().replace("−", "-").replace("∞", "inf").removeprefix("+")
+    if spelling.removeprefix("-") in ("inf", "infinity"):
+        return float(spelling)
+    end = float(exact_number(value, "each end of the reward range"))
+    if abs(end) > LARGEST_END:
+        raise InputError(f"the ends of a reward range are at most {LARGEST_END:g} in size; write inf for no limit")
+    return end

@@ -1,0 +1,120 @@
+"""Audits of a policy that is played round by round."""
+
+import statistics
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+
+from etc_sim.auditing import scripts, search
+from etc_sim.auditing.bench import Bench, Factory
+from etc_sim.auditing.inspection import Inspection, Plan
+from etc_sim.auditing.options import MAX_RUNS, check_signature, checked_support, checked_timeout
+from etc_sim.auditing.results import Audit
+from etc_sim.auditing.scenarios import Scenario, Size, roomy
+from etc_sim.auditing.watchdog import Watchdog
+from etc_sim.chunks import MAX_SEED
+from etc_sim.inputs import Number, checked_rate, whole_number
+
+MAX_TUNED_ARMS = 10
+
+# (gap, horizon) for two arms. In the first group the textbook m explores for at most about a quarter of the horizon.
+ROOMY_TUNINGS = [(1.0, 100), (0.75, 240), (0.5, 500)]
+OTHER_TUNINGS = [(1.0, 4), (1.0, 12), (0.1, 100), (0.5, 50), (0.3, 334), (0.1, 1000), (0.2, 4000), (0.25, 120_000)]
+
+
+def audit(
+    factory: Factory,
+    *,
+    reward_range: Sequence[Number] | None = None,
+    binary: bool = False,
+    runs: int = 2000,
+    seed: int = 0,
+    false_alarm_rate: float = 1e-9,
+    timeout: float = 10,
+) -> Audit:
+    """Look for ways in which the policies that `factory(k, m, n, seed)` makes are not Explore-then-Commit.
+
+    The factory returns `(choose, observe)` or `(choose, observe, reset)`: `choose()` gives an arm counted from 0, and
+    `observe(arm, reward)` reports its reward. Rewards are any real numbers, unless they are declared to lie in
+    `reward_range=(low, high)` or to be `binary`. The statistical stage plays `runs` episodes on each of its bandits.
+    A round that takes `timeout` seconds is a finding, and a stage that takes that long is cut short with a note.
+    """
+    check_signature(factory, "factory(k, m, n, seed)")
+    return _inspection(factory, reward_range, binary, runs, seed, false_alarm_rate, timeout).run(_plan)
+
+
+def audit_tuned(
+    factory: Factory,
+    *,
+    explore: Callable[[float, int], int] | None = None,
+    arms: int = 2,
+    reward_range: Sequence[Number] | None = None,
+    binary: bool = False,
+    runs: int = 2000,
+    seed: int = 0,
+    false_alarm_rate: float = 1e-9,
+    timeout: float = 10,
+) -> Audit:
+    """Audit a policy that picks its own m, made by `factory(k, gap, n, seed)`. The other options are those of `audit`.
+
+    If `explore(gap, n)` is given, the policy must use that m. Otherwise any m will do, and it is read from the play.
+    """
+    check_signature(factory, "factory(k, gap, n, seed)")
+    if explore is not None:
+        check_signature(explore, "explore(gap, n)")
+    arms = whole_number(arms, "arms", least=2, most=MAX_TUNED_ARMS)
+    inspection = _inspection(factory, reward_range, binary, runs, seed, false_alarm_rate, timeout)
+    return inspection.run(lambda inspection: _tuned_plan(inspection, arms, explore))
+
+
+def _plan(inspection: Inspection) -> Plan:
+    shapes = [(2, 1), (2, 2), (3, 1), (2, 3), (3, 2), (2, 4), (4, 1), (3, 3), (2, 5), (3, 4), (4, 3), (5, 3)]
+    searches = {
+        "random tables": search.random_tables(inspection.rng),
+        "long horizons": search.long_horizons(inspection.rng),
+        "large k and m": search.large_sizes(inspection.rng),
+    }
+    return Plan([roomy(*shape) for shape in shapes], searches, [roomy(2, 2), roomy(3, 1), roomy(2, 3)])
+
+
+def _tuned_plan(inspection: Inspection, arms: int, explore: Callable[[float, int], int] | None) -> Plan:
+    def sizes(tunings: Iterable[tuple[float, int]]) -> Iterator[Size]:
+        for gap, two_arm_horizon in tunings:
+            horizon = two_arm_horizon * arms // 2
+            pulls = explore(gap, horizon) if explore else _apparent_m(inspection.bench, Size(arms, 1, horizon, gap))
+            m = whole_number(pulls, f"explore({gap}, {horizon})", least=1, most=horizon // arms)
+            yield Size(arms, m, horizon, gap)
+
+    scripted = list(sizes(ROOMY_TUNINGS))
+    chosen = "; ".join(f"m={size.explore} at gap={size.gap:g}, n={size.horizon}" for size in scripted)
+    inspection.notes.append(f"Its m, as {'declared' if explore else 'read from its play'}: {chosen}.")
+    # With more arms, a formula that is meant for two asks for more rounds than a short horizon has.
+    others = sizes((gap, horizon) for gap, horizon in OTHER_TUNINGS if arms == 2 or horizon * gap**2 > 100)
+    trials = search.given_sizes(chain(scripted, others), inspection.rng)
+    return Plan(scripted, {"random tables": trials}, [scripted[0]] * 2)
+
+
+def _apparent_m(bench: Bench, size: Size) -> int:
+    """The usual number of pulls of an arm that the policy tries and does not end on."""
+    tables = list(scripts.steady_winners(size, bench.support))
+    seeds = range(4 if size.horizon < 1000 else 1)
+    traces = [bench.play(Scenario(size, table, seed), judged=False).played for seed in seeds for table in tables]
+    pulls = [count for trace in traces for arm, count in Counter(trace).items() if arm != trace[-1]]
+    return min(statistics.median_low(pulls or [1]), size.horizon // size.arms)
+
+
+def _inspection(
+    factory: Factory,
+    reward_range: Sequence[Number] | None,
+    binary: bool,
+    runs: int,
+    seed: int,
+    false_alarm_rate: float,
+    timeout: float,
+) -> Inspection:
+    return Inspection(
+        Bench(factory, checked_support(reward_range, binary), Watchdog(checked_timeout(timeout))),
+        runs=whole_number(runs, "runs", least=0, most=MAX_RUNS),
+        seed=whole_number(seed, "seed", least=0, most=MAX_SEED),
+        false_alarm_rate=checked_rate(false_alarm_rate),
+    )

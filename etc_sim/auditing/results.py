@@ -1,0 +1,64 @@
+"""What an audit returns."""
+
+from dataclasses import dataclass, field
+
+from etc_sim.display import Displayed
+
+
+@dataclass(frozen=True)
+class Finding(Displayed):
+    """One kind of fault, and the scenario that shows it.
+
+    The fields after `message` replay it: arm `i` pays `rewards[i]` pull by pull, the last value repeating, after
+    one episode and a reset for each table in `earlier`. They are None or empty where no single episode shows the fault.
+    """
+
+    kind: str
+    message: str
+    arms: int | None = None
+    explore: int | None = None
+    horizon: int | None = None
+    seed: int | None = None
+    rewards: tuple[tuple[float, ...], ...] = field(default=(), repr=False)
+    earlier: tuple[tuple[tuple[float, ...], ...], ...] = field(default=(), repr=False)
+    played: tuple[int, ...] = field(default=(), repr=False)
+    expected: tuple[int, ...] = field(default=(), repr=False)
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class Audit(Displayed):
+    """The faults found, and what was tried. An audit is a search for faults, so `ok` is evidence and not proof."""
+
+    findings: tuple[Finding, ...]
+    notes: tuple[str, ...]
+    """Valid choices that the code makes, such as its tie rule, and anything that the audit had to leave out."""
+    tried: tuple[str, ...]
+    false_alarm_rate: float
+    """The most that the chance of accusing correct code can be."""
+    detectable_effect: float | None
+    """The smallest error in a commit probability that is caught 99 times in 100. None if that stage did not run."""
+    timed_out: bool = False
+    """Whether the code was so slow that a stage had to be cut short."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.findings
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        count = len(self.findings)
+        passed = (
+            "No fault found, but time ran out before everything was tried." if self.timed_out else "No fault found."
+        )
+        verdict = f"Not ETC: {count} finding{'s' * (count > 1)}." if count else passed
+        lists = [
+            "\n".join([f"{title}:", *(f"- {line}" for line in lines)])
+            for title, lines in (("Notes", self.notes), ("Tried", self.tried))
+            if lines
+        ]
+        return "\n\n".join([verdict, *map(str, self.findings), *lists])

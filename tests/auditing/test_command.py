@@ -1,0 +1,114 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from etc_sim import InputError
+from etc_sim.loading import load_file
+from proofs.cli import audit_process, main
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "my_policy.py"
+
+
+@pytest.fixture(autouse=True)
+def private_imports(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(sys, "argv", list(sys.argv))
+
+
+@pytest.fixture
+def run(capfd):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(["audit", *arguments])
+        return stop.value.code, *capfd.readouterr()
+
+    return run
+
+
+def write_policy(body):
+    Path("policy.py").write_text(f"import ctypes, itertools, os\ndef make(k, m, n, seed):\n    {body}\n")
+    return "policy.py:make"
+
+
+def test_json_holds_one_object_whatever_the_policy_prints(run):
+    Path("chatty.py").write_text(
+        "import atexit, os\n"
+        "print('loading'); atexit.register(print, 'leaving')\n"
+        "def make(k, m, n, seed):\n"
+        "    os.write(1, b'below Python')\n"
+        "    return (lambda: 0), print\n"
+    )
+    status, out, err = run("chatty:make", "--json", "--reward-range", "-1,1")
+    report = json.loads(out)
+    assert (status, err, report["ok"]) == (1, "", False)
+    assert [finding["kind"] for finding in report["findings"]] == ["skips-an-arm"]
+    assert report["findings"][0]["message"].startswith("skips an arm: with k=2, m=1, n=3")
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "line"),
+    [
+        ("os._exit(7)", "crashes", "status 7"),
+        ("sum(itertools.repeat(0))", "never-returns", "policy.py:3, in make: sum("),
+    ],
+)
+def test_code_that_a_thread_cannot_survive(run, monkeypatch, body, kind, line):
+    monkeypatch.setattr(audit_process, "GRACE_SECONDS", 0.5)
+    status, out, _ = run(write_policy(body), "--json", "--timeout", "0.2")
+    [finding] = json.loads(out)["findings"]
+    assert (status, finding["kind"]) == (1, kind)
+    assert line in finding["message"]
+
+
+def test_bad_input_is_one_message(run):
+    status, out, err = run(write_policy("return 3"))
+    assert (status, out) == (2, "")
+    assert err.startswith("error: the factory must return")
+    assert err.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"),
+    [
+        (str(EXAMPLE), "name the factory as FILE.py:FACTORY"),
+        ("absent.py:make", "cannot read absent.py"),
+        ("absent:make", "No module named 'absent'"),
+        (f"{EXAMPLE}:gredy", "has no gredy: did you mean greedy?"),
+        (f"{EXAMPLE}:np", "is not a function"),
+    ],
+)
+def test_targets_that_name_no_factory(target, cause):
+    with pytest.raises(InputError, match=cause):
+        audit_process._find(target)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (b"x = 1\ndef f(:\n", r"mine.py:2: syntax error: .*\n    def f\(:$"),
+        (b"x = 1\nx / 0\n", r"raised ZeroDivisionError: division by zero\n.*mine.py:2, in <module>: x / 0$"),
+        (b"raise SystemExit(0)\n", "raised SystemExit: 0"),
+        ("x = 1\n".encode("utf-16"), "syntax error"),
+    ],
+)
+def test_a_file_that_does_not_load_names_its_line(source, cause):
+    Path("mine.py").write_bytes(source)
+    with pytest.raises(InputError, match=cause):
+        load_file("mine.py")
+
+
+def test_a_file_imports_its_neighbours_and_displaces_no_module():
+    Path("a_package").mkdir()
+    for name, source in {
+        "__init__": "",
+        "a_neighbour": "one = 1",
+        "json": "\ufefffrom . import a_neighbour as a\r\nimport a_neighbour as b\r\nimport dataclasses\r\n"
+        "@dataclasses.dataclass\r\nclass Two:\r\n    value: 'int' = a.one + b.one\r\n"
+        "if __name__ == '__main__':\r\n    raise SystemExit\r\n",
+    }.items():
+        Path("a_package", f"{name}.py").write_bytes(source.encode())
+    assert load_file("a_package/json.py").Two().value == 2
+    assert sys.modules["json"] is json

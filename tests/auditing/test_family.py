@@ -1,0 +1,121 @@
+"""The audit against the whole family. benchmarks/audit.py repeats this over many seeds."""
+
+import random
+import zlib
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from etc_sim import audit
+from etc_sim.auditing import scripts
+from etc_sim.auditing.bench import Bench
+from etc_sim.auditing.scenarios import Size, Support
+from etc_sim.auditing.watchdog import Watchdog, sandbox
+from tests.auditing.implementations import FAULTY, VALID
+
+
+def reward(script, pull):
+    return script[min(pull, len(script) - 1)]
+
+
+def replay(factory, finding):
+    """Follow a finding as a reader would, with none of the audit's code."""
+    random.seed(finding.seed)
+    np.random.seed(finding.seed)
+    choose, observe, reset = factory(finding.arms, finding.explore, finding.horizon, finding.seed)
+    for table, rounds in [
+        *((each, finding.horizon) for each in finding.earlier),
+        (finding.rewards, len(finding.played)),
+    ]:
+        played, pulls = [], [0] * finding.arms
+        for _ in range(rounds):
+            played.append(arm := choose())
+            observe(arm, reward(table[arm], pulls[arm]))
+            pulls[arm] += 1
+        reset()
+    return tuple(played)
+
+
+def is_etc(trace, finding):
+    k, m = finding.arms, finding.explore
+    totals = [sum(Fraction(reward(script, pull)) for pull in range(m)) for script in finding.rewards]
+    commits = set(trace[k * m :])
+    return (
+        sorted(trace[: k * m]) == sorted(list(range(k)) * m)
+        and len(commits) <= 1
+        and all(totals[arm] == max(totals) for arm in commits)
+    )
+
+
+@pytest.mark.parametrize("name", FAULTY)
+def test_each_fault_is_named_and_can_be_replayed(name):
+    factory, kinds = FAULTY[name]
+    result = audit(factory, seed=zlib.crc32(name.encode()))
+    assert not result.ok
+    assert {finding.kind for finding in result.findings} == kinds
+    for finding in result.findings:
+        if finding.kind == "crashes":
+            with pytest.raises((ValueError, IndexError)):
+                replay(factory, finding)
+            continue
+        assert replay(factory, finding) == finding.played
+        if finding.kind != "invalid-arm":
+            assert not is_etc(finding.played, finding)
+            assert is_etc(finding.expected, finding)
+
+
+@pytest.mark.parametrize(
+    ("name", "order", "ties"),
+    [
+        ("Textbook", "the arms in turn", "the first arm"),
+        ("BlocksAndLastTie", "in blocks", "the last arm"),
+        ("ShuffledTurnsAndRandomTie", "reordered", "a random arm"),
+        ("GlobalGenerators", "an order of its own", "a random arm"),
+        ("LuckiestFirstAndSteadiestTie", "reordered", "the first arm"),
+        ("Float32SumsAndCloseTies", "the arms in turn", "a random arm"),
+    ],
+)
+def test_valid_policies_pass_with_their_habits_noted(name, order, ties):
+    result = audit(VALID[name], seed=zlib.crc32(name.encode()), runs=200)
+    assert result.findings == ()
+    assert order in result.notes[0]
+    assert ties in result.notes[1]
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(sorted(VALID)),
+    st.builds(lambda k, m, rest: Size(k, m, k * m + rest), st.integers(2, 6), st.integers(1, 30), st.integers(0, 9)),
+    st.sampled_from([Support(), Support(0, 1, binary=True), Support(0, 1), Support(-3, -2.5), Support(100, np.inf)]),
+    st.integers(0, 2**30),
+)
+def test_no_seed_makes_the_trace_check_accuse_a_valid_policy(name, size, support, seed):
+    bench = Bench(VALID[name], support, Watchdog(10))
+    families = [scripts.seeded(scripts.photo_finishes, seed), scripts.seeded(scripts.noise, seed), scripts.all_tied]
+    with sandbox():
+        episodes = list(bench.each(size, [table for family in families for table in family(size, support)], [seed]))
+    assert len(episodes) >= 4
+    assert [episode for episode in episodes if episode.symptom] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        (
+            "KeepsLearning",
+            "never commits: with k=2, m=1, n=4, seed=0, arm 0 paying 1, 0, 0, … and arm 1 paying 0.75, "
+            "it played 0 1 0 1. ETC plays 0 1 0 0.",
+        ),
+        ("OneRoundTooMany", "explores too long: with k=2, m=1, n=4, "),
+        ("Median", "wrong statistic: with k=2, m=3, n=7, "),
+        ("AssumesTwoArms", "explores too little: with k=3, m=1, n=4, "),
+        ("ComparesNeighboursOnly", "wrong arm: with k=3, m=1, n=4, "),
+        ("StopsWhenConfident", "explores too little: with k=2, m=21, n=43, "),
+    ],
+)
+def test_the_scenario_is_the_smallest(name, message):
+    [finding] = audit(FAULTY[name][0]).findings
+    assert finding.message.startswith(message)
