@@ -15,6 +15,7 @@ INV, SQRT, EXP, LOG, LAMBERT_W, PHI = (
 )
 FLOOR = Const("floor", INT.of(REAL))
 PI = Const("pi", REAL)
+HAS_DERIVATIVE = Const("HasDerivative", BOOL.of(REAL.of(REAL), REAL, REAL))  # f is differentiable at x, and f′(x) = d.
 
 # SUM(n, f) is f(1) + … + f(n).
 SUM, PRODUCT = (Const(name, REAL.of(INT, REAL.of(INT)), keeps_integers=True) for name in ("Sum", "Product"))
