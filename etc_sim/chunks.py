@@ -24,8 +24,8 @@ Progress = Callable[[int, int], None]
 
 MAX_WORKERS = 1024
 MAX_SEED = 2**128 - 1
-DRAWS_PER_CHUNK = 2**20
-SECONDS_PER_DRAW = 1e-8
+# Costs are rough nanoseconds of one core. They are constants, not timings, so that chunks are the same everywhere.
+COST_PER_CHUNK = 2**24
 LONG_RUN_SECONDS = 3600
 # Somebody else's executor may have many workers, and a cost per task that one chunk would not repay.
 CHUNKS_PER_REMOTE_TASK = 16
@@ -46,12 +46,12 @@ class Job:
     runs: int
     seed: int
     runs_per_chunk: int
-    draws_per_run: int
+    cost_per_run: int
 
     @classmethod
-    def of_draws(cls, tally: Tally, runs: int, seed: int, draws_per_run: int) -> Self:
+    def by_cost(cls, tally: Tally, runs: int, seed: int, cost_per_run: int) -> Self:
         """A job whose chunks take about equally long, whatever a run draws."""
-        return cls(tally, runs, seed, max(1, DRAWS_PER_CHUNK // draws_per_run), draws_per_run)
+        return cls(tally, runs, seed, max(1, COST_PER_CHUNK // cost_per_run), cost_per_run)
 
     @property
     def chunks(self) -> range:
@@ -143,9 +143,7 @@ def _cores() -> int:
 
 
 def _warn_if_long(job: Job) -> None:
-    draws = job.runs * job.draws_per_run
-    seconds = draws * SECONDS_PER_DRAW
+    seconds = job.runs * job.cost_per_run / 10**9
     if seconds >= LONG_RUN_SECONDS:
         duration = f"{seconds / 86400:,.0f} days" if seconds >= 2 * 86400 else f"{seconds / 3600:.1f} hours"
-        message = f"this simulation draws {draws:.1e} random numbers, which takes roughly {duration} on one core"
-        warnings.warn(message, LongRunWarning, stacklevel=4)
+        warnings.warn(f"this simulation would take roughly {duration} on one core", LongRunWarning, stacklevel=4)

@@ -13,11 +13,13 @@ from etc_sim.bandit import Bandit
 from etc_sim.display import table
 from etc_sim.inputs import MAX_HORIZON, InputError, Number, checked_rate, whole_number
 from etc_sim.policies import Policy
-from etc_sim.sampling import BLOCK, Floats, Integers, pull
+from etc_sim.sampling import Floats, Integers, pull
 from etc_sim.simulation import Estimate
 
-# numpy's cost per call, in draws: what a round takes even when it has few runs.
-DRAWS_PER_ROUND = 2000
+# Rough nanoseconds: for each run in a round, and for the numpy calls of a round however few its runs.
+COST_PER_PULL, COST_PER_ROUND = 40, 30_000
+# With this many pairs of an arm and a run, a few numbers for each stay in the cache.
+CELLS_PER_CHUNK = 50_000
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,9 @@ def simulate_policy(
     horizon = whole_number(horizon, "horizon", least=1, most=MAX_HORIZON)
     runs, seed = chunks.checked_runs_and_seed(runs, seed)
     false_alarm_rate = checked_rate(false_alarm_rate)
-    runs_per_chunk = max(256, min(8192, BLOCK // bandit.k))
-    draws = horizon * max(3, DRAWS_PER_ROUND // runs)
-    job = chunks.Job(partial(tally_regret, bandit, horizon, policy), runs, seed, runs_per_chunk, draws)
+    runs_per_chunk = max(256, min(5000, CELLS_PER_CHUNK // bandit.k))
+    cost = horizon * (COST_PER_PULL + COST_PER_ROUND // min(runs, runs_per_chunk))
+    job = chunks.Job(partial(tally_regret, bandit, horizon, policy), runs, seed, runs_per_chunk, cost)
     total, squares, *pulls = chunks.run(job, workers=workers, executor=executor, progress=progress)
     low, high = statistics.bounded_mean_interval(
         Fraction(total), Fraction(squares), runs, false_alarm_rate=false_alarm_rate
@@ -66,14 +68,13 @@ def simulate_policy(
 
 def tally_regret(bandit: Bandit, horizon: int, policy: Policy, rng: np.random.Generator, runs: int) -> chunks.Totals:
     """The sum of the runs' regrets and of their squares, as shares of the worst possible; then each arm's pulls."""
-    pulls = np.zeros(runs * bandit.k, dtype=np.int64)
-    first_cells = bandit.k * np.arange(runs)
-    for arms, _ in play(bandit, horizon, policy, rng, runs):
-        np.add.at(pulls, first_cells + arms, 1)
-    by_run = pulls.reshape(runs, bandit.k)
     worst = horizon * max(bandit.gaps) or 1
-    shares = (by_run * [float(gap / worst) for gap in bandit.gaps]).sum(axis=1)
-    return [Fraction(shares.sum()), Fraction(np.square(shares).sum()), *map(int, by_run.sum(axis=0))]
+    share_per_pull = np.array([float(gap / worst) for gap in bandit.gaps])
+    shares, pulls = np.zeros(runs), np.zeros(bandit.k, dtype=np.int64)
+    for arms, _ in play(bandit, horizon, policy, rng, runs):
+        shares += share_per_pull.take(arms)
+        pulls += np.bincount(arms, minlength=bandit.k)
+    return [Fraction(shares.sum()), Fraction(np.square(shares).sum()), *map(int, pulls)]
 
 
 def play(

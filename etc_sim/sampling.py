@@ -17,8 +17,17 @@ Integers = NDArray[np.int64]
 # As floats, this many draws stay in a core's cache.
 BLOCK = 2**16
 ENGINES = ("means", "rewards")
+# Roughly the nanoseconds that one draw takes. These size the chunks, so changing one changes the random streams.
+COST = {
+    ("gaussian", "means"): 12,
+    ("bernoulli", "means"): 60,
+    ("gaussian", "rewards"): 12,
+    ("bernoulli", "rewards"): 1,
+    ("uniform", "rewards"): 3,
+    ("custom", "rewards"): 20,
+}
 # numpy's binomial sampler works in floats, and degrades as the count nears 2⁵³.
-MAX_BINOMIAL_TRIALS = 10**12
+MAX_BERNOULLI_PULLS = 10**12
 # An arm that is this many noise scales behind never leads, and a further one could overflow a float.
 HOPELESS = 10**30
 # Sums of a custom sampler's rewards tie when they agree to rounding, as 0.1 + 0.2 and 0.3 do.
@@ -29,7 +38,10 @@ def pull(bandit: Bandit, means: Floats, arms: Integers, rng: np.random.Generator
     """One reward from each of `arms`. `means` are the bandit's, as floats."""
     match bandit.rewards:
         case "gaussian":
-            return means[arms] + float(bandit.sigma) * rng.standard_normal(len(arms))
+            rewards = rng.standard_normal(len(arms))
+            rewards *= float(bandit.sigma)
+            rewards += means.take(arms)
+            return rewards
         case "uniform":
             return means[arms] + float(bandit.sigma) * rng.uniform(-1, 1, len(arms))
         case "bernoulli":
@@ -42,52 +54,53 @@ def pull(bandit: Bandit, means: Floats, arms: Integers, rng: np.random.Generator
 
 
 class RewardSums:
-    """Draws the sum of `pulls` rewards of an arm.
+    """Draws the sum of `pulls` rewards of an arm, whole from its law ("means") or reward by reward ("rewards").
 
     Gaussian and uniform sums are measured from the best arm's mean, in units of their spread. That keeps their order,
     and means such as 1e20 and 1e20 + 1 stay apart.
     """
 
     def __init__(self, bandit: Bandit, pulls: int, engine: str) -> None:
-        if engine == "means" and bandit.rewards not in ("gaussian", "bernoulli"):
+        if (bandit.rewards, engine) not in COST:
             raise InputError(f'the "means" engine needs Gaussian or Bernoulli arms: use "rewards" for {bandit.rewards}')
-        if engine == "means" and bandit.rewards == "bernoulli" and pulls > MAX_BINOMIAL_TRIALS:
-            raise InputError(f"simulating Bernoulli arms is limited to {MAX_BINOMIAL_TRIALS:,} pulls of each")
+        if bandit.rewards == "bernoulli" and pulls > MAX_BERNOULLI_PULLS:
+            raise InputError(f"simulating Bernoulli arms is limited to {MAX_BERNOULLI_PULLS:,} pulls of each")
         self.bandit, self.pulls, self.engine = bandit, pulls, engine
+        self.cost_per_run = bandit.k * COST[bandit.rewards, engine] * (1 if engine == "means" else pulls)
         spread = 2 * bandit.sigma if bandit.rewards == "uniform" else bandit.sigma
         self.gaps = [float(min(gap / spread, Fraction(HOPELESS))) for gap in bandit.gaps]
         # The rarer outcome is drawn, as a float cannot tell 1 − 1e-20 from 1.
         self.rarer = [(float(min(mean, 1 - mean)), 2 * mean > 1) for mean in bandit.means]
-        self.draws = 1 if engine == "means" else pulls
         # A Gaussian sum drawn whole is left in standard errors, which are this many units each.
-        self.unit = math.sqrt(pulls) if (engine, bandit.rewards) == ("means", "gaussian") else 1.0
+        self.unit = math.sqrt(pulls) if (bandit.rewards, engine) == ("gaussian", "means") else 1.0
 
     def fill(self, arm: int, rng: np.random.Generator, out: Floats) -> None:
         """Put one sum a run into `out`."""
-        if self.bandit.rewards == "bernoulli":
-            p, counts_failures = self.rarer[arm]
-            out[:] = rng.binomial(self.pulls, p, len(out)) if self.engine == "means" else self._add_up(arm, rng, out)
-            if counts_failures:
-                np.subtract(self.pulls, out, out=out)
-        elif self.engine == "means":
-            rng.standard_normal(out=out)
-            out -= self.gaps[arm] * self.unit
-        else:
+        if self.engine == "rewards":
             self._add_up(arm, rng, out)
-            if self.bandit.rewards != "custom":
-                out -= self.gaps[arm] * self.pulls
+        elif self.bandit.rewards == "gaussian":
+            rng.standard_normal(out=out)
+        else:
+            out[:] = rng.binomial(self.pulls, self.rarer[arm][0], len(out))
 
-    def _add_up(self, arm: int, rng: np.random.Generator, out: Floats) -> Floats:
+        if self.bandit.rewards in ("gaussian", "uniform"):
+            out -= self.gaps[arm] * self.pulls / self.unit
+        elif self.bandit.rewards == "bernoulli" and self.rarer[arm][1]:
+            np.subtract(self.pulls, out, out=out)
+
+    def _add_up(self, arm: int, rng: np.random.Generator, out: Floats) -> None:
         runs = len(out)
         out[:] = 0
-        step = max(1, BLOCK // runs)
+        # Coin flips take a byte each, and small integers add up fastest.
+        block, kind = (8 * BLOCK, np.uint16) if self.bandit.rewards == "bernoulli" else (BLOCK, np.float64)
+        step = max(1, min(block // runs, 2**16 - 1))
         for first in range(0, self.pulls, step):
             stop_if_cancelled()
             pulls = min(step, self.pulls - first)
             draws = self._draw(arm, pulls * runs, rng)
             # numpy sums fastest when the long axis is the contiguous one.
-            out += draws.reshape(runs, pulls).sum(axis=1) if pulls > runs else draws.reshape(pulls, runs).sum(axis=0)
-        return out
+            by_pull = draws.reshape(runs, pulls).T if pulls > runs else draws.reshape(pulls, runs)
+            out += by_pull.sum(axis=0, dtype=kind)
 
     def _draw(self, arm: int, size: int, rng: np.random.Generator) -> NDArray[Any]:
         match self.bandit.rewards:
@@ -96,8 +109,19 @@ class RewardSums:
             case "uniform":
                 return rng.random(size)
             case "bernoulli":
-                return rng.random(size) < self.rarer[arm][0]
+                return coin_flips(self.rarer[arm][0], size, rng)
         return _custom_rewards(self.bandit, arm, size, rng)
+
+
+def coin_flips(p: float, size: int, rng: np.random.Generator) -> NDArray[np.uint8]:
+    """Whether a uniform number is below p < 1. More than its first byte is drawn only if that does not settle it."""
+    leading, rest = divmod(256 * p, 1)
+    # Little-endian on every machine, so that the workers of a mixed cluster agree.
+    first_bytes = rng.bit_generator.random_raw(-(-size // 8)).astype("<u8", copy=False).view(np.uint8)[:size]
+    heads = first_bytes < int(leading)
+    unsettled = np.flatnonzero(first_bytes == int(leading))
+    heads[unsettled] = rng.random(len(unsettled)) < rest
+    return heads.view(np.uint8)
 
 
 def _custom_rewards(bandit: Bandit, arm: int, size: int, rng: np.random.Generator) -> Floats:

@@ -77,7 +77,7 @@ def simulate(
     if engine is None:
         engine = "means" if bandit.rewards in ("gaussian", "bernoulli") else "rewards"
     sums = RewardSums(bandit, explore, one_of(engine, "engine", ENGINES))
-    job = chunks.Job.of_draws(partial(count_commits, sums, ties), runs, seed, bandit.k * sums.draws)
+    job = chunks.Job.by_cost(partial(count_commits, sums, ties), runs, seed, sums.cost_per_run)
     counts = tuple(map(int, chunks.run(job, workers=workers, executor=executor, progress=progress)))
 
     exploration, rounds_left = explore * sum(bandit.gaps), horizon - explore * bandit.k

@@ -83,7 +83,7 @@ class TailEvent(Displayed, ABC):
         if tilt.scale < SMALLEST_SIMULATED:
             raise InputError(f"this probability is below the simulation's limit of {SMALLEST_SIMULATED}: use exact()")
         sums = RewardSums(tilt.bandit, self.pulls, one_of(engine, "engine", ENGINES))
-        job = chunks.Job.of_draws(partial(weigh_hits, tilt, sums), runs, seed, tilt.bandit.k * sums.draws)
+        job = chunks.Job.by_cost(partial(weigh_hits, tilt, sums), runs, seed, sums.cost_per_run)
         total, squares = map(Fraction, chunks.run(job, workers=workers, executor=executor, progress=progress))
         if tilt.rate:
             low, high = statistics.bounded_mean_interval(total, squares, runs, false_alarm_rate=false_alarm_rate)
