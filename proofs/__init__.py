@@ -1,0 +1,38 @@
+"""Kernel-checked bandit bounds. Public are the names in `__all__`, here and in `proofs.library` and `proofs.testing`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from proofs.claims import Verdict, check
+    from proofs.language.definitions import define
+    from proofs.language.notation import Always, E, Exists, ForAll, Indicator, Integrable, P, Phi, variables
+    from proofs.tactics.failures import ProofError
+    from proofs.tactics.proof import Proof
+    from proofs.tactics.statements import Conjecture, conjecture
+    from proofs.tactics.theorems import Theorem, theorem
+
+__all__ = [
+    "Always", "Conjecture", "E", "Exists", "ForAll", "Indicator", "Integrable", "P", "Phi", "Proof", "ProofError",
+    "Theorem", "Verdict", "check", "conjecture", "define", "theorem", "variables",
+]  # fmt: skip
+
+# Names load on first use, so that `banditproof --help` waits for neither sympy nor numpy.
+_HOMES = {
+    "claims": "Verdict check",
+    "language.definitions": "define",
+    "language.notation": "Always E Exists ForAll Indicator Integrable P Phi variables",
+    "tactics.failures": "ProofError",
+    "tactics.proof": "Proof",
+    "tactics.statements": "Conjecture conjecture",
+    "tactics.theorems": "Theorem theorem",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "theorem":
+        import_module("proofs.library.bandit")  # It and its imports hold the lemmas that every proof may use uncited.
+    for home, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(f"proofs.{home}"), name)
+    raise AttributeError(f"module 'proofs' has no attribute {name!r}")

@@ -1,5 +1,6 @@
 """A term's value at one arbitrary point: a cheap guess at which terms are equal, for the kernel to confirm."""
 
+import itertools
 import math
 import operator
 import zlib
@@ -39,7 +40,10 @@ def fingerprint(term: Term) -> float:
         if isinstance(term, Number):
             return float(term.value)
         if isinstance(term, Lambda):
-            return fingerprint(term(Var(f"'{term.height}", term.sort.domain[0])))
+            # The first variable that the lambda does not mention, so that equal lambdas meet at one point.
+            names = {variable.name for variable in term.free}
+            name = next(name for level in itertools.count() if (name := f"'{level}") not in names)
+            return fingerprint(term(Var(name, term.sort.domain[0])))
         if is_defined(term) and term.sort != BOOL:
             return fingerprint(unfolded(term))
         head, values = head_of(term), [fingerprint(arg) for arg in arguments(term)]

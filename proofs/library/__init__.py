@@ -1,0 +1,36 @@
+"""The proof scripts. Public are the names in `__all__`, and the variables in `proofs.library.symbols`."""
+
+from importlib import import_module
+from typing import Any
+
+# Each topic, in the order of its imports, with its public names.
+_TOPICS = {
+    "sums": "sum_last sum_constant sum_monotone sum_congruent sum_linear sum_nonnegative term_le_sum sum_single "
+    "sum_swap sum_split exp_sum product_congruent product_nonnegative product_monotone",
+    "expectation": "linearity dominated expectation_monotone expectation_nonnegative expectation_sum "
+    "probability_at_most_one markov chernoff",
+    "independence": "Independent IndependentTable independent_product independent_shifted independent_sum_mgf",
+    "subgaussian": "Subgaussian sample_mean subgaussian_mgf subgaussian_tail subgaussian_scaled subgaussian_sum "
+    "mean_subgaussian mean_upper_tail mean_lower_tail",
+    "bandit": "BestArm IndependentRewards SubgaussianRewards Policy gap pulls empirical_mean observed_total Regret "
+    "pulls_bounded observed_rewards regret_decomposition",
+    "estimates": "weighted_errors two_errors etc_misorder_sigma etc_misorder",
+    "etc": "ETC etc_is_policy etc_observed_mean etc_expected_pulls etc_pull_count etc_regret_sigma etc_regret",
+    "two_arms": "TwoArms two_arm_gaps two_arm_sum two_arm_regret two_arm_trivial etc_exploration_cost "
+    "etc_two_arm_sigma etc_two_arm",
+    "optimal_m": "etc_optimal_m_sigma etc_optimal_m etc_optimal_m_lambert etc_m_feasible",
+    "tuning": "etc_tuned_regret_sigma etc_tuned_regret etc_worst_case_sigma etc_worst_case etc_unit_gap",
+}
+_HOMES = {name: topic for topic, names in _TOPICS.items() for name in names.split()}
+__all__ = [*_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    # Topics load on demand, so that each can also run as a script.
+    if name not in _HOMES:
+        raise AttributeError(f"the library has no theorem or definition {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,26 @@
+"""The library's variables. A name means the same thing in every theorem, since `.at` and `.evaluate` take it."""
+
+from proofs import variables
+
+# Arms, rounds and samples count from 1.
+k, m, n, best = variables("k m n best", integer=True)  # Arms, pulls of each while exploring, the horizon, a best arm.
+i, j, s, t = variables("i j s t", integer=True)
+a, b, c, u, x, lam, eps, delta, sigma, tau, mu, Delta = variables("a b c u x lam eps delta sigma tau mu Delta")
+
+m_0 = variables("m_0")  # A real number of pulls, before rounding.
+
+X, Y = variables("X Y", random=True)
+B, C = variables("B C", event=True)
+
+# Families. One that shares its name with a single variable above ends in s.
+f, g, cs, mus, sigmas = variables("f g c mu sigma", indices=1)
+Xs = variables("X", random=True, indices=1)
+Bs = variables("B", event=True, indices=1)
+h, w = variables("h w", indices=2)
+
+R = variables("R", random=True, indices=2)  # R(i, j) is the j-th reward of arm i.
+A = variables("A", integer=True, random=True, indices=1)  # A(t) is the arm played in round t.
+
+# Any measurable function of a value, which may also depend on the value's place in a sequence or in the table.
+phi = variables("phi", indices=1, real_arguments=1)
+psi = variables("psi", indices=2, real_arguments=1)

@@ -1,0 +1,156 @@
+"""A lemma or hypothesis as rules of the form: for all variables, the premises give the conclusion."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+from proofs.kernel.encoding import is_interpreted
+from proofs.kernel.rules import Fact
+from proofs.kernel.sorts import BOOL, OUTCOME, REAL
+from proofs.kernel.terms import AND, FORALL, IMPLIES, Const, Lambda, Term, Var, fresh
+from proofs.language import constants
+from proofs.language.structure import arguments, atoms, head_of, is_defined, operands, unfolded
+from proofs.tactics.matching import Matcher, Values
+
+_ELEMENTARY = {value for value in vars(constants).values() if isinstance(value, Const)} - {
+    constants.SUM,
+    constants.PRODUCT,
+    constants.EXPECTATION,
+    constants.INTEGRABLE,
+}
+
+# The way from a statement down to one conclusion: a variable to fill in, a side of a conjunction, or one of these.
+PREMISE, UNFOLD = "premise", "unfold"
+Path = tuple[Var | int | str, ...]
+
+
+def is_condition(term: Term) -> bool:
+    """Whether a formula is a named condition such as Integrable(X), of which arithmetic knows nothing."""
+    head = head_of(term)
+    return term.sort == BOOL and isinstance(head, Const) and head is not FORALL and not is_interpreted(term)
+
+
+def is_structured(term: Term) -> bool:
+    """Whether proving a formula takes more than arithmetic, because it holds a quantifier or a named condition."""
+    return (
+        head_of(term) is FORALL
+        or is_condition(term)
+        or any(is_structured(a) for a in arguments(term) if a.sort == BOOL and term.sort == BOOL)
+    )
+
+
+def is_elementary(term: Term) -> bool:
+    return head_of(term) in _ELEMENTARY
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Something that can be cited. `fact` is called only when it is used, so that lemmas are proved on demand."""
+
+    name: str
+    statement: Term
+    fact: Callable[[], Fact]
+    variables: tuple[Var, ...] = ()  # The names of its outermost quantifiers.
+    chosen: Values = field(default_factory=dict)  # The values that the script gave to some of them.
+
+
+@dataclass(frozen=True, eq=False)
+class Clause:
+    path: Path
+    premises: tuple[Term, ...]
+    conclusion: Term
+
+    @cached_property
+    def holes(self) -> tuple[Var, ...]:
+        return tuple(step for step in self.path if isinstance(step, Var))
+
+    @cached_property
+    def triggers(self) -> list[Term]:
+        """The terms of the conclusion whose presence calls for this clause, the most telling kind first."""
+        found = _outermost(self.conclusion)
+        everything = atoms([self.conclusion])
+        named = [t for t in found if isinstance(head_of(t), Const) and not is_elementary(t)]
+        applied = [t for t in everything if isinstance(t.head, Var)]
+        fillable = frozenset(hole for hole in self.holes if hole.sort != OUTCOME)
+        for kind in (named, applied, everything):
+            if useful := [t for t in kind if not fillable or t.free & fillable]:
+                widest = [t for t in useful if not any(t.free & fillable < u.free & fillable for u in useful)]
+                return [t for t in useful if t in widest or t in arguments(self.conclusion)]
+        return []
+
+    def matches(self, targets: Sequence[Term], known: Sequence[Term], start: Values) -> Iterator[Values]:
+        """Values under which a trigger is one of the `targets`. `known` formulas may settle further variables."""
+        for seed in self._with_conditions(known, start):
+            for trigger in self.triggers:
+                for target in targets:
+                    for values in self.fit(trigger, target, seed):
+                        for more in self._with_other_terms([t for t in targets if t is not target], values):
+                            yield from self._with_conditions(known, more)
+
+    def fit(self, pattern: Term, target: Term, values: Values) -> Iterator[Values]:
+        if head_of(pattern) is not head_of(target) and head_of(pattern) not in self.holes:
+            return
+        matcher = Matcher(frozenset(self.holes))
+        found = list(matcher.match(pattern, target, values))
+        yield from found
+        if not found and is_condition(pattern):
+            # Its numbers may be equal only under the hypotheses, which is for the solver to see.
+            pairs = zip(arguments(pattern), arguments(target), strict=True)
+            yield from matcher.match_all([pair for pair in pairs if not pair[0].sort.fits(REAL)], values)
+
+    def is_open(self, term: Term, values: Values) -> bool:
+        return any(hole in term.free and hole not in values for hole in self.holes)
+
+    def _with_other_terms(self, targets: Sequence[Term], values: Values) -> Iterator[Values]:
+        for pattern in _outermost(self.conclusion):
+            if self.is_open(pattern, values) and not is_elementary(pattern):
+                found = [more for target in targets for more in self.fit(pattern, target, values)]
+                for more in found:
+                    yield from self._with_other_terms(targets, more)
+                if found:
+                    return
+        yield values
+
+    def _with_conditions(self, known: Sequence[Term], values: Values) -> Iterator[Values]:
+        """First the extensions under which premises are known already, then the values as they are."""
+        matcher = Matcher(frozenset(self.holes))
+        for premise in self.premises:
+            if is_structured(premise) and self.is_open(premise, values):
+                candidates = [formula for formula in known if head_of(formula) is head_of(premise)]
+                if found := [more for formula in candidates for more in matcher.match(premise, formula, values)]:
+                    for more in found:
+                        yield from self._with_conditions(known, more)
+                    break
+        yield values
+
+
+def _outermost(term: Term) -> list[Term]:
+    """The atoms of a term that stand inside no other atom, but for elementary functions."""
+    inner = [atom for arg in arguments(term) for atom in _outermost(arg)]
+    if not arguments(term) or is_interpreted(term):
+        return list(dict.fromkeys(inner))
+    return [term, *inner] if is_elementary(term) else [term]
+
+
+@cache
+def clauses(statement: Term, unfolding: frozenset[Const] = frozenset()) -> tuple[Clause, ...]:
+    """The clauses of a statement, looking inside the conditions that are named in `unfolding`."""
+    return tuple(_clauses(statement, (), (), unfolding))
+
+
+def _clauses(term: Term, path: Path, premises: tuple[Term, ...], unfolding: frozenset[Const]) -> Iterator[Clause]:
+    head, args = head_of(term), arguments(term)
+    if head is FORALL and isinstance(predicate := args[0], Lambda):
+        hole = fresh(predicate.sort.domain[0])
+        yield from _clauses(predicate(hole), (*path, hole), premises, unfolding)
+    elif head is IMPLIES:
+        yield from _clauses(args[1], (*path, PREMISE), (*premises, *operands(args[0], AND)), unfolding)
+    elif head is AND:
+        for side in (0, 1):
+            yield from _clauses(args[side], (*path, side), premises, unfolding)
+    else:
+        yield Clause(path, premises, term)
+        if head in unfolding and is_defined(term):
+            yield from _clauses(unfolded(term), (*path, UNFOLD), premises, unfolding)

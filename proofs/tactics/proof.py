@@ -1,0 +1,254 @@
+"""The object that a proof script writes its steps on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
+
+from proofs.axioms.algebra import induction
+from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens
+from proofs.kernel.sorts import INT, REAL
+from proofs.kernel.terms import ADD, AND, EQ, FALSE, IMPLIES, LE, LT, Const, Lambda, Term, Var, substitute
+from proofs.language.definitions import Definition
+from proofs.language.domains import guards
+from proofs.language.from_sympy import to_statement, to_term, to_variable
+from proofs.language.names import OMEGA, binder_names
+from proofs.language.notation import StatementError
+from proofs.language.printing import text
+from proofs.language.structure import head_of
+from proofs.tactics import analysis, logic
+from proofs.tactics.clauses import Rule
+from proofs.tactics.failures import ProofError, caller, reasons
+from proofs.tactics.search import Scope, Search
+from proofs.tactics.statements import Conjecture, Sequent, implication
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of a derivation, for display."""
+
+    verb: str  # have, fix, assume, induction, or for a link of a chain its relation.
+    terms: tuple[Term, ...]
+    cites: tuple[str, ...]
+    depth: int
+
+
+class Proof:
+    """The steps of one proof. Each is checked as it is written, and whatever it shows is at hand for later ones.
+
+    `by=` takes a theorem, an instance `theorem.at(…)`, a definition to unfold, or a list of these.
+    """
+
+    def __init__(self, name: str, sequent: Sequent, automatic: Sequence[Rule]) -> None:
+        self._name, self._sequent, self._automatic = name, sequent, automatic
+        self._scope = reduce(Scope.adding, map(assume, sequent.givens), Scope(()))
+        self._steps: list[Step] = []
+        self._depth = 0
+        self._induction: tuple[Var, Term, Term] | None = None
+        self._unfolding: tuple[Definition, ...] = ()
+
+    def have(self, statement: Any, *, by: Any = ()) -> None:
+        """Prove a statement. If it mentions a random variable, it is about an arbitrary outcome."""
+        goal = to_statement(statement)
+        self._learn(self._step("have", (goal,), goal, by))
+
+    def calc(self, start: Any) -> Chain:
+        """Begin a chain of comparisons at `start`."""
+        return Chain(self, to_term(start, REAL))
+
+    def conclude(self, *, by: Any = ()) -> None:
+        """Prove the theorem's claim. A script that needs no citation for this may leave it out."""
+        claim = self._sequent.claim
+        self._learn(self._step("have", (claim,), claim, by))
+
+    def unfold(self, *definitions: Definition) -> None:
+        """From here on, look inside these defined conditions. Defined numbers are always unfolded."""
+        if not all(isinstance(definition, Definition) for definition in definitions):
+            raise StatementError("unfold takes the names of definitions, such as Subgaussian, without arguments")
+        self._unfolding += definitions
+
+    @contextmanager
+    def assume(self, statement: Any) -> Iterator[None]:
+        """Suppose a statement for the length of a `with` block. What the block shows then holds on that condition."""
+        condition = to_statement(statement)
+        self._record("assume", (condition,))
+        with self._block(None, condition):
+            yield
+
+    @contextmanager
+    def fix(self, variable: Any, low: Any = None, high: Any = None) -> Iterator[None]:
+        """Take an arbitrary value, from `low` to `high` if given. What the block shows then holds for all of them."""
+        arbitrary = to_variable(variable)
+        if self._constrains(arbitrary):
+            raise StatementError(
+                f"{text(arbitrary)} is not arbitrary, because a hypothesis mentions it: use another name"
+            )
+        limits = [LE(to_term(low), arbitrary)] if low is not None else []
+        limits += [LE(arbitrary, to_term(high))] if high is not None else []
+        condition = reduce(AND, limits) if limits else None
+        self._record("fix", (condition or arbitrary,))
+        with self._block(arbitrary, condition):
+            yield
+
+    def induction(self, variable: Any) -> None:
+        """Suppose that, if n ≥ 1, the theorem holds at n − 1. The steps that follow must also cover n ≤ 0."""
+        n = to_variable(variable)
+        if n.sort != INT or n not in self._sequent.variables or self._depth or self._induction:
+            raise StatementError("induction is on one integer variable of the theorem, once, outside every with block")
+        whole = implication([given for given in self._sequent.givens if n in given.free], self._sequent.claim)
+        hypothesis = IMPLIES(LE(1, n), substitute(whole, {n: ADD(n, -1)}))
+        self._induction = n, whole, hypothesis
+        self._record("induction", (hypothesis,))
+        self._scope = self._scope.adding(assume(hypothesis))
+
+    @contextmanager
+    def _block(self, variable: Var | None, condition: Term | None) -> Iterator[None]:
+        outer = self._scope
+        self._scope = start = outer.adding(assume(condition)) if condition else outer
+        self._depth += 1
+        try:
+            yield
+            shown = [fact for fact in self._scope.facts if fact not in start.facts]
+        finally:
+            self._scope, self._depth = outer, self._depth - 1
+        for fact in shown:
+            fact = discharge(condition, fact) if condition else fact
+            self._learn(_generalised(variable, fact) if variable else fact)
+
+    def _constrains(self, variable: Var) -> bool:
+        return any(variable in hypothesis.free for fact in self._scope.facts for hypothesis in fact.hypotheses)
+
+    def _learn(self, fact: Fact) -> list[Fact]:
+        if OMEGA in fact.claim.free and not self._constrains(OMEGA):
+            fact = generalise(OMEGA, fact)
+        before, self._scope = self._scope, self._scope.adding(fact)
+        return list(self._scope.facts[len(before.facts) :])
+
+    def _forget(self, facts: list[Fact]) -> None:
+        self._scope = replace(self._scope, facts=tuple(fact for fact in self._scope.facts if fact not in facts))
+
+    def _record(self, verb: str, terms: tuple[Term, ...], cites: Sequence[str] = ()) -> None:
+        self._steps.append(Step(verb, terms, tuple(dict.fromkeys(cites)), self._depth))
+
+    def _step(self, verb: str, shown: tuple[Term, ...], goal: Term, by: Any) -> Fact:
+        sources = list(by) if isinstance(by, list | tuple) else [by]
+        heading = f"{caller()}: step {len(self._steps) + 1} of {self._name} does not follow"
+        fact = self._prove(goal, heading, sources)
+        self._record(verb, shown, [s.name if isinstance(s, Definition) else _as_rule(s).name for s in sources])
+        return fact
+
+    def _search(self, sources: Sequence[Any] = ()) -> Search:
+        rules = [_as_rule(source) for source in sources if not isinstance(source, Definition)]
+        definitions = [source for source in (*sources, *self._unfolding) if isinstance(source, Definition)]
+        return Search(rules, self._automatic, frozenset[Const](definition._constant for definition in definitions))
+
+    def _prove(self, goal: Term, heading: str, sources: Sequence[Any] = ()) -> Fact:
+        search = self._search(sources)
+        for level in (analysis.QUICK, analysis.ELEMENTARY, analysis.FULL):
+            if fact := search.deepened(level).prove(goal, self._scope):
+                return fact
+        raise ProofError("\n".join([heading, f"    {text(goal)}", *reasons(goal, self._scope, search)]))
+
+    def _check_givens(self, place: str) -> None:
+        """Refuse hypotheses that would make any claim true, or that mean nothing."""
+        givens = self._sequent.givens
+        if givens and self._search().deepened(analysis.ELEMENTARY).prove(FALSE, self._scope):
+            raise ProofError(f"{place}: the hypotheses of {self._name} contradict each other")
+        for given in givens:
+            self._check_defined(given, [other for other in givens if other is not given], place)
+
+    def _check_defined(self, formula: Term, givens: Sequence[Term], place: str) -> None:
+        whole = self._scope
+        self._scope = Scope(tuple(fact for fact in whole.facts if fact.hypotheses.issubset(givens)))
+        for guard in guards(formula):
+            self._prove(guard.condition, f"{place}: {text(guard.term)} may be undefined: {self._name} must ensure")
+        self._scope = whole
+
+    def _finish(self, place: str) -> Fact:
+        """The theorem's closed statement, with no hypotheses."""
+        claim = self._sequent.claim
+        self._check_defined(claim, self._sequent.givens, place)
+        fact = self._prove(claim, f"{place}: the steps of {self._name} do not reach its claim")
+        last = self._steps[-1].terms if self._steps else ()
+        if last != (claim,) and not self._scope.knows(claim):
+            self._record("have", (claim,))
+        givens = self._sequent.givens
+        if self._induction:
+            n, whole, hypothesis = self._induction
+            varying = [given for given in givens if n in given.free]
+            step = generalise(n, discharge(hypothesis, _discharged(varying, fact)))
+            everywhere = modus_ponens(logic.instance(induction, Lambda(n, whole)), step)
+            fact = reduce(modus_ponens, map(assume, varying), logic.instance(everywhere, n))
+        return logic.for_all(self._sequent.variables, _discharged(givens, fact))
+
+
+def _discharged(hypotheses: Sequence[Term], fact: Fact) -> Fact:
+    return reduce(lambda rest, hypothesis: discharge(hypothesis, rest), reversed(hypotheses), fact)
+
+
+def _generalised(variable: Var, fact: Fact) -> Fact:
+    binder_names[Lambda(variable, fact.claim)] = variable.name
+    return generalise(variable, fact)
+
+
+def _as_rule(source: Any) -> Rule:
+    if isinstance(source, Conjecture):
+        raise ProofError(f"{caller()}: {source.name} is a conjecture, so nothing that rests on it is proved")
+    if isinstance(source, Fact):  # An axiom.
+        return Rule(str(source.inputs[0]), source.claim, lambda: source)
+    if not isinstance(rule := getattr(source, "_rule", None), Rule):
+        raise StatementError(f"by= takes theorems and definitions, not {source!r}")
+    return rule
+
+
+_a, _b, _c = Var("a"), Var("b"), Var("c")
+
+
+class Chain:
+    """A chain of comparisons. Later steps know how its first expression compares with its last."""
+
+    def __init__(self, proof: Proof, start: Term) -> None:
+        self._proof, self._first, self._last = proof, start, start
+        self._descends: bool | None = None
+        self._so_far: Fact | None = None
+        self._learnt: list[Fact] = []
+
+    def eq(self, expr: Any, *, by: Any = ()) -> Chain:
+        return self._link("=", EQ, None, expr, by)
+
+    def le(self, expr: Any, *, by: Any = ()) -> Chain:
+        return self._link("≤", LE, False, expr, by)
+
+    def lt(self, expr: Any, *, by: Any = ()) -> Chain:
+        return self._link("<", LT, False, expr, by)
+
+    def ge(self, expr: Any, *, by: Any = ()) -> Chain:
+        return self._link("≥", LE, True, expr, by)
+
+    def gt(self, expr: Any, *, by: Any = ()) -> Chain:
+        return self._link(">", LT, True, expr, by)
+
+    def _link(self, symbol: str, relation: Const, descends: bool | None, expr: Any, by: Any) -> Chain:
+        if {descends, self._descends} == {True, False}:
+            raise StatementError("a chain goes one way: it cannot mix le or lt with ge or gt")
+        previous, term = self._last, to_term(expr, REAL)
+        goal = relation(term, previous) if descends else relation(previous, term)
+        self._proof._forget(self._learnt)
+        link = self._proof._step(symbol, (term,) if self._so_far else (previous, term), goal, by)
+        self._so_far = self._joined(self._so_far, link, descends, term) if self._so_far else link
+        self._last, self._descends = term, self._descends if descends is None else descends
+        self._learnt = self._proof._learn(self._so_far)
+        return self
+
+    def _joined(self, earlier: Fact, link: Fact, descends: bool | None, term: Term) -> Fact:
+        heads = [head for fact in (earlier, link) if isinstance(head := head_of(fact.claim), Const)]
+        overall = min(heads, key=[LT, LE, EQ].index)
+        premises = [
+            heads[0](_b, _a) if self._descends else heads[0](_a, _b),
+            heads[1](_c, _b) if descends else heads[1](_b, _c),
+        ]
+        conclusion = overall(_c, _a) if descends or self._descends else overall(_a, _c)
+        return logic.by_law(conclusion, premises, [self._first, self._last, term], earlier, link)

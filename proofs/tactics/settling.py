@@ -1,0 +1,96 @@
+"""The end of every search: handing a goal and some facts to arithmetic, with the equations that connect them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+from proofs.kernel.rules import Fact, arithmetic, assume, discharge, extensionality, generalise, specialise
+from proofs.kernel.sorts import BOOL
+from proofs.kernel.terms import EQ, FORALL, IMPLIES, NOT, Lambda, Term, Var, fresh
+from proofs.language.structure import arguments, head_of, is_defined, subterms, unfolded, unfolding
+from proofs.tactics import analysis
+from proofs.tactics.clauses import is_condition, is_elementary
+from proofs.tactics.fingerprint import alike
+
+
+def is_abbreviation(term: Term) -> bool:
+    """A defined number, which a proof may always replace by its body."""
+    return is_defined(term) and term.sort != BOOL and not is_elementary(term)
+
+
+def reachable(terms: Sequence[Term]) -> list[Term]:
+    """The subterms, with those inside abbreviations."""
+    found = subterms(terms)
+    inside = [unfolded(term) for term in found if is_abbreviation(term)]
+    return list(dict.fromkeys([*found, *reachable(inside)])) if inside else found
+
+
+def settle(goal: Term, facts: Sequence[Fact], level: int = analysis.QUICK) -> Fact | None:
+    equations = [equation for fact in facts if (equation := _pointwise_equation(fact))]
+    facts = _relevant(goal, facts)
+    terms = reachable([goal, *(fact.claim for fact in facts)])
+    equations = [e for e in equations if any(alike(side, term) for side in arguments(e.claim) for term in terms)]
+    terms = list(dict.fromkeys([*terms, *(side for equation in equations for side in arguments(equation.claim))]))
+    equations += [unfolding(term) for term in terms if is_abbreviation(term)]
+    plain = [fact for fact in facts if not fact.claim.height]
+    return analysis.prove(goal, [*facts, *equations, *_equal_functions(terms, plain)], level)
+
+
+@cache
+def _pointwise_equation(fact: Fact) -> Fact | None:
+    """λx. a = λx. b, if the fact says ∀x. a = b."""
+    if head_of(fact.claim) is not FORALL:
+        return None
+    point = fresh(arguments(fact.claim)[0].sort.domain[0])
+    equation = specialise(fact, point)
+    return extensionality(point, equation) if head_of(equation.claim) is EQ else None
+
+
+def _relevant(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
+    """The facts, less bare conditions and quantified formulas that nothing else mentions."""
+    bare = {fact for fact in facts if is_condition(fact.claim) or head_of(fact.claim) is FORALL}
+    mentioned = [t for t in subterms([goal, *(f.claim for f in facts if f not in bare)]) if t.sort == BOOL]
+    heads = {head_of(term) for term in mentioned if is_condition(term)}
+    return [f for f in facts if f not in bare or head_of(f.claim) in heads or any(alike(f.claim, t) for t in mentioned)]
+
+
+def _equal_functions(terms: list[Term], facts: list[Fact]) -> list[Fact]:
+    """Equations between the lambdas whose bodies agree, since the solver cannot look inside them."""
+    distinct: list[Lambda] = []
+    equations = []
+    for function in (term for term in terms if isinstance(term, Lambda)):
+        twins = (_same_function(known, function, facts) for known in distinct if alike(known, function))
+        if equation := next(filter(None, twins), None):
+            equations.append(equation)
+        else:
+            distinct.append(function)
+    return equations
+
+
+def _same_function(left: Lambda, right: Lambda, facts: list[Fact]) -> Fact | None:
+    point = fresh(left.sort.domain[0])
+    first, second = left(point), right(point)
+    if isinstance(first, Lambda) and isinstance(second, Lambda):
+        equation = _same_function(first, second, facts)
+    else:
+        equation = settle(EQ(first, second), facts)
+    return equation and extensionality(point, equation)
+
+
+def witness(quantified: Term) -> tuple[Var, Fact]:
+    """A new variable c and the hypothesis p(c) → ∀x. p(x): if anything is a counterexample, c is."""
+    [predicate] = arguments(quantified)
+    if not isinstance(predicate, Lambda):
+        raise TypeError("a quantifier takes a lambda")
+    variable = fresh(predicate.sort.domain[0], "j")
+    return variable, assume(IMPLIES(predicate(variable), quantified))
+
+
+def without_witness(variable: Var, hypothesis: Term, fact: Fact) -> Fact:
+    """Drop the hypothesis that `witness` made: some value always meets it."""
+    if hypothesis not in fact.hypotheses:
+        return fact
+    conditional, denial = discharge(hypothesis, fact), NOT(fact.claim)
+    everywhere = generalise(variable, arithmetic(arguments(hypothesis)[0], [conditional, assume(denial)]))
+    return arithmetic(fact.claim, [conditional, discharge(denial, everywhere)])

@@ -1,0 +1,203 @@
+"""What a theorem or a conjecture says, apart from any proof of it."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import reduce
+from typing import Any, Self
+
+import sympy
+from flint import arb
+
+from proofs.kernel.sorts import BOOL, REAL, Sort
+from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, Term, Var, forall, substitute
+from proofs.language import evaluation
+from proofs.language.constants import EXPECTATION, conjunction
+from proofs.language.from_sympy import to_statement, to_term
+from proofs.language.names import OMEGA, spelling
+from proofs.language.notation import StatementError
+from proofs.language.printing import latex, text
+from proofs.language.structure import arguments, head_of, operands, variables
+from proofs.language.to_sympy import to_sympy
+from proofs.tactics.failures import caller
+from proofs.tactics.settling import reachable
+
+
+@dataclass(frozen=True)
+class Sequent:
+    """A statement in the kernel's terms: for all values of its variables, the givens imply the claim."""
+
+    givens: tuple[Term, ...]
+    claim: Term
+
+    @classmethod
+    def read(cls, given: Any, claim: Any) -> Sequent:
+        sequent = cls(tuple(map(_read, _listed(given))), conjunction([_read(part) for part in _listed(claim)]))
+        if not _listed(claim):
+            raise StatementError("the claim is empty")
+        names = [spelling(variable.name) for variable in sequent.variables]
+        if twice := next((v for v in sequent.variables if names.count(spelling(v.name)) > 1), None):
+            raise StatementError(f"two different variables are both shown as {text(twice)}: rename one")
+        return sequent
+
+    @property
+    def variables(self) -> list[Var]:
+        return variables([*self.givens, self.claim])
+
+    @property
+    def closed(self) -> Term:
+        return forall(self.variables, implication(self.givens, self.claim))
+
+    def sides(self) -> tuple[Term, Term] | None:
+        """The quantity that the claim's first comparison bounds, and its bound: the side without an expectation."""
+        first = operands(self.claim, AND)[0]
+        if head_of(first) not in (LE, LT, EQ) or not arguments(first)[0].sort.fits(REAL):
+            return None
+        left, right = arguments(first)
+        return (right, left) if _has_expectation(right) and not _has_expectation(left) else (left, right)
+
+
+def implication(givens: Sequence[Term], claim: Term) -> Term:
+    return reduce(lambda rest, given: IMPLIES(given, rest), reversed(givens), claim)
+
+
+def _has_expectation(term: Term) -> bool:
+    return any(head_of(part) is EXPECTATION for part in reachable([term]))
+
+
+def _listed(parts: Any) -> Sequence[Any]:
+    return parts if isinstance(parts, list | tuple) else [parts]
+
+
+def _read(expr: Any) -> Term:
+    term = to_statement(expr)
+    if OMEGA in term.free:
+        raise StatementError(f"{text(term)} depends on chance: write it inside Always(…), P(…) or E(…)")
+    if head_of(term) in (LE, LT, EQ) and arguments(term)[0] is arguments(term)[1]:
+        raise StatementError(f"{text(term)} says nothing: sympy has simplified both sides to the same expression")
+    return term
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Statement:
+    """What theorems and conjectures share."""
+
+    name: str
+    label: str
+    doc: str
+    _place: str  # Its file and line.
+    _general: Sequent
+    _chosen: Mapping[Var, Term]
+
+    @property
+    def _sequent(self) -> Sequent:
+        givens = tuple(substitute(given, self._chosen) for given in self._general.givens)
+        return Sequent(givens, substitute(self._general.claim, self._chosen))
+
+    @property
+    def given(self) -> tuple[Any, ...]:
+        """The hypotheses, as sympy."""
+        return tuple(map(to_sympy, self._sequent.givens))
+
+    @property
+    def claim(self) -> Any:
+        """The conclusion, as sympy."""
+        return to_sympy(self._sequent.claim)
+
+    @property
+    def bound(self) -> Any:
+        """The side of the claim that bounds the other, as sympy; None if the claim is no comparison."""
+        sides = self._sequent.sides()
+        return sides and to_sympy(sides[1])
+
+    def at(self, **values: Any) -> Self:
+        """The instance at these values, which are exact numbers or sympy expressions."""
+        new = {variable: to_term(_exact(value), variable.sort) for variable, value in self._named(values).items()}
+        earlier = {variable: substitute(value, new) for variable, value in self._chosen.items()}
+        return replace(self, _chosen={v: value for v, value in new.items() if v in self._general.variables} | earlier)
+
+    def evaluate(self, *, digits: int = 50, **values: Any) -> Decimal:
+        """The bound at these numbers, which must meet every hypothesis that they decide. Lists count from 1."""
+        return evaluation.decimal(*self._bound_at(values), digits=digits)
+
+    def _enclose(self, *, digits: int = 50, **values: Any) -> arb:
+        return evaluation.ball(*self._bound_at(values), digits=digits)
+
+    def _bound_at(self, values: dict[str, Any]) -> tuple[Term, evaluation.Point]:
+        sequent = self._sequent
+        if not (sides := sequent.sides()):
+            raise StatementError(f"{self.name} states no bound")
+        point = {variable: _number(variable, value, variable.sort) for variable, value in self._named(values).items()}
+        if lacking := [variable.name for variable in variables([sides[1]]) if variable not in point]:
+            raise StatementError(f"{self.name} needs a value for {', '.join(lacking)}")
+        for given in (part for whole in sequent.givens for part in operands(whole, AND)):
+            if given.free <= point.keys() and not _has_expectation(given):
+                holds = evaluation.truth(given, point)
+                if holds is False or (holds is None and not given.height):
+                    raise StatementError(f"{self.name} needs {text(given)}, which these values do not meet")
+        return sides[1], point
+
+    def _named(self, values: dict[str, Any]) -> dict[Var, Any]:
+        known = {variable.name: variable for variable in self._sequent.variables}
+        if unknown := sorted(set(values) - set(known)):
+            raise StatementError(f"{self.name} has no variable {unknown[0]}; it has {', '.join(known) or 'none'}")
+        return {known[name]: value for name, value in values.items()}
+
+    def __repr__(self) -> str:
+        sequent = self._sequent
+        title = f"{self.name} ({self.label})" if self.label else self.name
+        return "\n".join(
+            [title, *(f"  given {text(given)}" for given in sequent.givens), f"  claim {text(sequent.claim)}"]
+        )
+
+    def _repr_latex_(self) -> str:
+        sequent = self._sequent
+        rows = [rf"\text{{given}}\quad & {latex(given)}" for given in sequent.givens]
+        rows.append(rf"\text{{claim}}\quad & {latex(sequent.claim)}")
+        return r"$$\begin{aligned}" + r"\\".join(rows) + r"\end{aligned}$$"
+
+
+def _exact(value: Any) -> Any:
+    """A decimal that the user typed is that decimal, exactly."""
+    if not isinstance(value, float | str | Decimal):
+        return value
+    try:
+        number = Decimal(str(value).strip())
+        if abs(number.adjusted()) <= 10_000:
+            return sympy.Rational(*number.as_integer_ratio())
+    except (ArithmeticError, ValueError):
+        pass
+    raise StatementError(f"{value!r} is not a finite decimal number of ordinary size")
+
+
+def _number(variable: Var, value: Any, sort: Sort) -> Any:
+    if not sort.domain:
+        return Fraction(value) if type(value) is Fraction and sort == REAL else to_term(_exact(value), sort)
+    if sort.result == BOOL or isinstance(value, str) or not hasattr(value, "__len__"):
+        raise StatementError(f"{variable.name} is a family: give its values as a list")
+    return _family(variable, [_number(variable, entry, sort.result.of(*sort.domain[1:])) for entry in value])
+
+
+def _family(variable: Var, entries: list[Any]) -> Callable[..., Any]:
+    def entry(index: int, *others: int) -> Any:
+        if not 1 <= index <= len(entries):
+            raise StatementError(
+                f"{variable.name}({index}) is needed, but {variable.name} has {len(entries)} entries, counted from 1"
+            )
+        return entries[index - 1](*others) if others else entries[index - 1]
+
+    return entry
+
+
+class Conjecture(Statement):
+    """A statement with no proof. Nothing may rest on it."""
+
+
+def conjecture(label: str = "", *, given: Any = (), claim: Any) -> Callable[[Callable[..., Any]], Conjecture]:
+    """State a bound before it has a proof. The decorated function gives only its name and its docstring."""
+    place, sequent = caller(), Sequent.read(given, claim)
+    return lambda function: Conjecture(function.__name__, label, inspect.getdoc(function) or "", place, sequent, {})

@@ -1,0 +1,131 @@
+"""Theorems: a statement, and a script that is run when its proof is first needed."""
+
+from __future__ import annotations
+
+import inspect
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from proofs.axioms import AXIOMS
+from proofs.kernel.replay import premises_of, replay
+from proofs.kernel.rules import Fact
+from proofs.kernel.sorts import KernelError
+from proofs.tactics.clauses import Rule
+from proofs.tactics.failures import ProofError, caller
+from proofs.tactics.proof import Proof, Step
+from proofs.tactics.statements import Sequent, Statement
+
+_automatic: list[Rule] = []
+_owners: dict[Fact, str] = {}  # The theorem that each finished proof belongs to.
+
+
+@dataclass(frozen=True)
+class Derivation:
+    fact: Fact
+    steps: tuple[Step, ...]
+    axioms: tuple[str, ...]
+
+    @property
+    def uses(self) -> list[str]:
+        """The theorems that the kernel's record cites directly."""
+        seen, stack = {self.fact}, [self.fact]
+        while stack:
+            new = [premise for premise in premises_of(stack.pop()) if premise not in seen]
+            seen.update(new)
+            stack += [premise for premise in new if premise not in _owners]
+        return sorted({_owners[fact] for fact in seen - {self.fact} if fact in _owners})
+
+
+@dataclass(eq=False)
+class _Script:
+    """A theorem's proof, shared by its instances and run at most once."""
+
+    function: Callable[[Proof], None]
+    automatic: tuple[Rule, ...]
+    outcome: Derivation | ProofError | None = field(default=None)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Theorem(Statement):
+    """A statement with a proof script."""
+
+    _script: _Script
+
+    @property
+    def axioms(self) -> tuple[str, ...]:
+        """The names of the axioms that it rests on. This runs the proof, and raises ProofError if that fails."""
+        return self._derivation().axioms
+
+    @property
+    def _rule(self) -> Rule:
+        general = self._general
+        return Rule(self.name, general.closed, self._cited_fact, tuple(general.variables), dict(self._chosen))
+
+    def _cited_fact(self) -> Fact:
+        try:
+            return self._derivation().fact
+        except ProofError as error:
+            raise ProofError(f"{caller()}: it rests on {self.name}, which is not proved") from error
+
+    def _derivation(self) -> Derivation:
+        script = self._script
+        if script.outcome is None:
+            script.outcome = ProofError(f"{self._place}: {self.name} rests on itself")
+            try:
+                script.outcome = self._derive()
+            except ProofError as error:
+                script.outcome = error
+            except Exception as error:
+                script.outcome = ProofError(f"{self._line_of(error)}: in {self.name}: {describe(error)}")
+                script.outcome.__cause__ = error
+            except BaseException:
+                script.outcome = None  # Ctrl-C says nothing about the proof.
+                raise
+        if isinstance(script.outcome, ProofError):
+            raise script.outcome
+        return script.outcome
+
+    def _derive(self) -> Derivation:
+        proof = Proof(self.name, self._general, self._script.automatic)
+        proof._check_givens(self._place)
+        self._script.function(proof)
+        fact = proof._finish(self._place)
+        if fact.hypotheses or fact.claim is not self._general.closed:
+            raise KernelError("the proof is of another statement")
+        used = replay(fact, AXIOMS.values())
+        _owners[fact] = self.name
+        return Derivation(fact, tuple(proof._steps), tuple(name for name, axiom in AXIOMS.items() if axiom in used))
+
+    def _line_of(self, error: Exception) -> str:
+        file = self._script.function.__code__.co_filename
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+        return f"{Path(file).name}:{lines[-1]}" if lines else self._place
+
+
+def describe(error: BaseException) -> str:
+    """An exception from a user's script, as a message."""
+    if "cannot determine truth value of Relational" in str(error):
+        return "Python cannot chain comparisons or join them with and, or: write (a < b) & (b < c), or list them apart"
+    return str(error) if type(error).__module__.startswith("proofs.") else f"{type(error).__name__}: {error}"
+
+
+def theorem(
+    label: str = "", *, given: Any = (), claim: Any, automatic: bool = False
+) -> Callable[[Callable[[Proof], None]], Theorem]:
+    """State a theorem, whose proof is the decorated function. A list of claims stands for all of them.
+
+    Later proofs use an `automatic` theorem without citing it. That suits side conditions such as integrability.
+    """
+    place, sequent = caller(), Sequent.read(given, claim)
+
+    def decorate(function: Callable[[Proof], None]) -> Theorem:
+        script = _Script(function, tuple(_automatic))
+        made = Theorem(function.__name__, label, inspect.getdoc(function) or "", place, sequent, {}, script)
+        if automatic:
+            _automatic.append(made._rule)
+        return made
+
+    return decorate
