@@ -5,12 +5,14 @@ A command reports bad input by raising a ValueError, and any other exit status b
 
 import io
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import Annotated, NoReturn
 
 import typer
 
 from proofs.cli.audit import audit
+from proofs.cli.check import check
 from proofs.cli.shared import print_json
 
 BAD_INPUT = 2
@@ -18,6 +20,7 @@ BAD_INPUT = 2
 app = typer.Typer(add_completion=False)
 
 # One line a command, in the order of --help: verify, show, check, regret, plan, audit, report.
+app.command(context_settings={"ignore_unknown_options": True})(check)  # A claim may start with a minus sign.
 app.command()(audit)
 
 
@@ -48,7 +51,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every console can show Δ.
     command = typer.main.get_command(app)
     try:
-        sys.exit(command.main(arguments, prog_name="banditproof", standalone_mode=False) or 0)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *where: print(f"warning: {message}", file=sys.stderr)
+            sys.exit(command.main(arguments, prog_name="banditproof", standalone_mode=False) or 0)
     except typer.TyperException as error:
         message = error.format_message()
     except ValueError as error:

@@ -216,7 +216,7 @@ class Evaluator:
                 raise UndecidedError(f"{text(term)} may be undefined")
             if not inside:
                 raise UndefinedError(term)
-        if head is ADD and (tail := _upper_tail(term)):
+        if head is ADD and (tail := upper_tail(term)):
             return self.number(tail)
         return balls.FUNCTIONS[head](*values)
 
@@ -303,7 +303,7 @@ def _limits(variable: Var, body: Term, outer: frozenset[Var]) -> tuple[list[Term
     return lows, highs
 
 
-def _upper_tail(term: Term) -> Term | None:
+def upper_tail(term: Term) -> Term | None:
     """Φ(−x) for 1 − Φ(x), where the subtraction would cancel every digit."""
     one, rest = arguments(term)
     cdf = arguments(rest)[-1] if arguments(rest) else rest

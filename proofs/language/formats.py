@@ -33,13 +33,30 @@ class Text:
         return f"{top}/{bottom}"
 
     def power(self, base: str, exponent: str) -> str:
-        return base + {"2": "²", "3": "³"}.get(exponent, f"^{exponent}")
+        return base + {"1": "¹", "2": "²", "3": "³"}.get(exponent, f"^{exponent}")
 
     def root(self, inside: str) -> str:
         return f"√{inside}"
 
     def big(self, symbol: str, start: str, end: str) -> str:
         return f"{symbol}[{start}..{end}] "
+
+
+class Plain(Text):
+    def word(self, word: str) -> str:
+        return {"π": "pi", "Φ": "Phi", "e": "exp(1)"}.get(word, word)
+
+    def symbol(self, symbol: str, *, spaced: bool = False) -> str:
+        return super().symbol({"−": "-", "·": "*", "≤": "<=", "≥": ">="}.get(symbol, symbol), spaced=spaced)
+
+    def fenced(self, inside: str, fences: str = "()") -> str:
+        return {"||": "abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}.get(fences, "") + f"({inside})"
+
+    def power(self, base: str, exponent: str) -> str:
+        return f"{base}**{exponent}"
+
+    def root(self, inside: str) -> str:
+        return f"sqrt{inside}" if inside.startswith("(") else f"sqrt({inside})"
 
 
 class Latex(Text):
@@ -49,6 +66,7 @@ class Latex(Text):
         **dict(zip("≤≥≠∧∨¬→↦∀∃∈", (r"\le ", r"\ge ", r"\ne ", r"\land ", r"\lor ", r"\lnot ", r"\Rightarrow ",
                    r"\mapsto ", r"\forall ", r"\exists ", r"\in "), strict=True)),
         **{"⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil ", "{": r"\{", "}": r"\}"},
+        "↔": r"\Leftrightarrow ",
         **{"−": "-", "·": r"\cdot ", "Σ": r"\Sigma ", "ε": r"\varepsilon ", "ℤ": r"\mathbb{Z}", "…": r"\dots "},
         **{character: "\\" + character for character in "_#$%& "},
         **{"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim "},

@@ -8,16 +8,21 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from proofs.kernel import terms
-from proofs.kernel.sorts import INT, OUTCOME
+from proofs.kernel.sorts import BOOL, INT, OUTCOME
 from proofs.kernel.terms import App, Const, Lambda, Number, Symbol, Term, Var, expanded
 from proofs.language import constants
-from proofs.language.formats import Latex, MathML, Text
+from proofs.language.formats import Latex, MathML, Plain, Text
 from proofs.language.names import OMEGA, bound_variable, contexts, names_in
 from proofs.language.structure import arguments, head_of, ranged
 
 
 def text(term: Term) -> str:
     return _Printer(Text(), names_in(term)).at(term)
+
+
+def plain(term: Term) -> str:
+    """Arithmetic in ASCII, as a program would write it."""
+    return _Printer(Plain(), names_in(term)).at(term)
 
 
 def latex(term: Term) -> str:
@@ -103,10 +108,12 @@ class _Printer:
         if term.head in (terms.LE, terms.LT) and self._reads_better_reversed(left, right):
             symbol = "≥" if term.head is terms.LE else ">"
             return Piece(self._infix(self.at(right, Binds.SUM), symbol, self.at(left, Binds.SUM)), Binds.RELATION)
+        if term.head is terms.EQ and left.sort == BOOL:
+            return Piece(self._infix(self.at(left, Binds.OR), "↔", self.at(right, Binds.OR)), Binds.IMPLIES)
         if term.head in _INFIX:
             symbol, binds, left_binds, right_binds = _INFIX[term.head]
             return Piece(self._infix(self.at(left, left_binds), symbol, self.at(right, right_binds)), binds)
-        if term.head is terms.NOT and head_of(left) is terms.EQ:
+        if term.head is terms.NOT and head_of(left) is terms.EQ and arguments(left)[0].sort != BOOL:
             first, second = (self.at(side, Binds.SUM) for side in arguments(left))
             return Piece(self._infix(first, "≠", second), Binds.RELATION)
         if term.head is terms.NOT:
@@ -127,6 +134,9 @@ class _Printer:
             return Piece(self._prefix("−", self.at(negated, Binds.BIG)), Binds.SIGN)
         if term.head is terms.MUL:
             return self._product(left, right)
+        if term.head is constants.INV and head_of(left) is terms.POW:
+            base, exponent = arguments(left)
+            return self._piece(constants.POWER(base, constants.negative(exponent)))
         if term.head is constants.INV:
             return self._product(Number(1), term)
         if term.head in (terms.POW, constants.POWER):
@@ -142,7 +152,8 @@ class _Printer:
         return None
 
     def _product(self, left: Term, right: Term) -> Piece:
-        if divisor := _divisor(right):
+        # A numeral over a numeral would read as one number.
+        if (divisor := _divisor(right)) and not (isinstance(left, Number) and isinstance(right, Number)):
             fraction = self.format.fraction(self._stacked(left, Binds.PRODUCT), self._stacked(divisor, Binds.POWER))
             return Piece(fraction, Binds.PRODUCT)
         big = head_of(right) in _BIG
@@ -218,7 +229,7 @@ def _negated(term: Term) -> Term | None:
     if isinstance(term, Number):
         return Number(-term.value) if term.value < 0 else None
     is_negation = head_of(term) is terms.MUL and arguments(term)[0] is Number(-1)
-    return arguments(term)[1] if is_negation and not isinstance(arguments(term)[1], Number) else None
+    return arguments(term)[1] if is_negation and head_of(arguments(term)[1]) not in (None, constants.INV) else None
 
 
 def _divisor(factor: Term) -> Term | None:

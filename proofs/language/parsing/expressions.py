@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NoReturn
 
 from lark import Token, Tree
 
-from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import ABS, ADD, MAX, MUL, Number, Term, Var
 from proofs.language.constants import CEILING, EXP, FLOOR, PI, minus, negative
 from proofs.language.parsing import functions
@@ -41,8 +40,8 @@ def span(node: Node) -> tuple[int, int]:
 
 
 class Expressions:
-    def __init__(self, source: Source, integers: Collection[str], condition: Callable[[Node], Term]) -> None:
-        self._source, self._integers, self._condition = source, integers, condition
+    def __init__(self, source: Source, condition: Callable[[Node], Term]) -> None:
+        self._source, self._condition = source, condition
 
     def quote(self, first: Node, last: Node | None = None) -> str:
         return self._source.quote(span(first)[0], span(first if last is None else last)[1])
@@ -62,7 +61,7 @@ class Expressions:
         return functions.numeral(Fraction(10**MAX_DIGITS if too_long else str(token)))
 
     def _name(self, token: Token) -> Term:
-        return Var(str(token), INT if token in self._integers else REAL)
+        return Var(str(token))
 
     def _constant(self, token: Token) -> Term:
         return PI if token == "pi" else EXP(1)

@@ -1,7 +1,6 @@
 """From a parse tree to statements: chains, intervals, lists of variables and conditions."""
 
 import re
-from collections.abc import Collection
 
 from proofs.kernel.terms import Number, Term, Var
 from proofs.language.constants import FLOOR
@@ -14,12 +13,14 @@ _NOTHING = Compound("and", ())  # What `x ∈ ℝ` says.
 
 
 class Logic:
-    def __init__(self, source: Source, integers: Collection[str]) -> None:
-        self.expressions = Expressions(source, integers, lambda node: self._statement(node).term)
+    def __init__(self, source: Source) -> None:
+        self.expressions = Expressions(source, lambda node: self._statement(node).term)
         self._quote = self.expressions.quote
 
     def claim(self, node: Node) -> tuple[Statement, list[Statement]]:
         """A claim, and the conditions that stand before or after it."""
+        if fences(node) in BRACKETS:
+            return self.claim(node.children[1])
         if kind(node) == "trailing_condition":
             statement, givens = self.claim(node.children[0])
             return statement, self._conditions(node.children[2]) + givens

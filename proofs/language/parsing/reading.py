@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
-from proofs.kernel.terms import Term, Var
+from proofs.kernel.sorts import INT, REAL
+from proofs.kernel.terms import Term, Var, substitute
 from proofs.language.constants import is_whole
 from proofs.language.parsing.expressions import Node
 from proofs.language.parsing.limits import MAX_DEPTH, MAX_LENGTH, MAX_NESTING, MAX_SIZE, ReadingError
@@ -16,40 +18,59 @@ from proofs.language.parsing.logic import Logic
 from proofs.language.parsing.statements import Chain, Claim, Statement
 from proofs.language.parsing.tokens import Source, scan
 from proofs.language.parsing.words import name_of, resolved
-from proofs.language.structure import arguments
+from proofs.language.structure import arguments, variables
 
 _T = TypeVar("_T")
 
 
-def parse_claim(claim: str, given: Sequence[str] = (), integers: Iterable[str] = ()) -> Claim:
-    """Read a claim together with its givens. Raises ReadingError."""
-    whole = _names(integers)
-    if not claim.strip():
+def parse_claim(claim: str | Statement, given: Sequence[str | Statement] = (), integers: Iterable[str] = ()) -> Claim:
+    """Read a claim together with its givens, any of which may be a statement already. Raises ReadingError."""
+    if isinstance(claim, str) and not claim.strip():
         raise ReadingError("the claim is empty")
-    sources = _sources([claim, *(text for text in given if text.strip())], whole)
-    trees = [_tree(source) for source in sources]
+    parts = [claim, *(part for part in given if not isinstance(part, str) or part.strip())]
+    whole = _names(integers)
+    built = variables(part.term for part in parts if not isinstance(part, str))
+    stored = {variable: _stored_name(variable.name) for variable in built}
+    if len(set(stored.values())) < len(built):
+        raise ReadingError("two symbols are spellings of one name, as eps and epsilon are: rename one of them")
+    sources = _sources([part for part in parts if isinstance(part, str)], whole | set(stored.values()))
 
-    def build() -> tuple[Statement, list[Statement]]:
-        statement, conditions = Logic(sources[0], whole).claim(trees[0])
-        pairs = zip(sources[1:], trees[1:], strict=True)
-        return statement, [part for source, tree in pairs for part in Logic(source, whole).givens(tree)] + conditions
+    unread = iter(sources)
+    statement, conditions = _read(next(unread), Logic.claim) if isinstance(claim, str) else (claim, [])
+    givens = [g for part in parts[1:] for g in (_read(next(unread), Logic.givens) if isinstance(part, str) else [part])]
+    givens += conditions
+    terms = [statement.term, *(given.term for given in givens)]
+    _check_size(terms)
 
-    statement, givens = build()
-    if declared := {variable.name for given in givens if (variable := _declared_whole(given))} - whole:
-        whole |= declared
-        statement, givens = build()
-    result = Claim(statement, tuple(given for given in givens if not _declared_whole(given)), _spellings(sources))
-    _check_size([statement.term, *(given.term for given in result.givens)])
-    return result
+    whole |= {stored.get(variable, variable.name) for variable in filter(None, map(_declared_whole, givens))}
+    whole |= {stored[variable] for variable in built if variable.sort == INT}
+    names = {variable: stored.get(variable, variable.name) for variable in variables(terms)}
+    final = {variable: Var(name, INT if name in whole else REAL) for variable, name in names.items()}
+    return Claim(
+        statement.substituted(final),
+        tuple(given.substituted(final) for given in givens if not _declared_whole(given)),
+        _spellings(sources) | {name: variable.name for variable, name in stored.items()},
+    )
 
 
 def parse_term(text: str, integers: Iterable[str] = ()) -> Term:
     """Read one expression, such as `m*Delta + 1`."""
     whole = _names(integers)
-    [source] = _sources([text], whole)
-    term = Logic(source, whole).expressions.term(_tree(source))
+    term = _read(_sources([text], whole)[0], lambda logic, tree: logic.expressions.term(tree))
     _check_size([term])
-    return term
+    return substitute(term, {Var(name): Var(name, INT) for name in whole})
+
+
+def _read(source: Source, build: Callable[[Logic, Node], _T]) -> _T:
+    return build(Logic(source), _tree(source))
+
+
+def _stored_name(name: str) -> str:
+    """The name under which text would store the same variable."""
+    with suppress(ValueError):
+        [stored] = _names([name])
+        return stored
+    return name
 
 
 def _names(integers: Iterable[str]) -> set[str]:
@@ -85,7 +106,7 @@ def _grammar() -> Lark:
 
 def _tree(source: Source) -> Node:
     try:
-        tree = _grammar().parse(source)  # type: ignore[arg-type]
+        tree: Node = _grammar().parse(source)
     except UnexpectedToken as error:
         start, end = error.token.start_pos or 0, error.token.end_pos or 0
         if error.token.type == "$END":
@@ -96,7 +117,10 @@ def _tree(source: Source) -> Node:
     levels = _fold(
         [tree], lambda node: node.children if isinstance(node, Tree) else (), lambda below: 1 + max(below, default=0)
     )
-    if levels > 3 * MAX_NESTING or max(len(node.children) for node in Tree("", [tree]).iter_subtrees()) > 2 * MAX_DEPTH:
+    if (
+        levels > 3 * MAX_NESTING
+        or max(len(node.children) for node in Tree[Token]("", [tree]).iter_subtrees()) > 2 * MAX_DEPTH
+    ):
         raise ReadingError(_TOO_DEEP)
     return tree
 

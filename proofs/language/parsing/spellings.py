@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from proofs.language.names import GREEK
 
@@ -106,45 +107,42 @@ _SCRIPT = rf"(?:\{{[^{{}}]*\}}|{_LETTER}|\d)"
 _TEXT = r"\\(?:text|textrm|textit|mathrm|mathit|mathsf|operatorname\*?|mbox)"
 
 # Applied in order. Backquotes mark text that is not LaTeX mathematics, where letters side by side make a word.
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in {
-        r"`": " ",
-        r"\\\\(?:\[\d+\w+\])?": r" \\quad ",
-        r"\\(?:begin|end|label|tag)\*?\{[^{}]*\}|\\(?:nonumber|notag|displaystyle|textstyle)\b": " ",
-        r"\$|\\[()\[\],;:! ]|~(?!=)": " ",
-        r"\\(?:left|[Bb]igg?l)\s*(?:\||\\vert\b)": r"\\lvert ",
-        r"\\(?:right|[Bb]igg?r)\s*(?:\||\\vert\b)": r"\\rvert ",
-        r"\\(?:left|right|[Bb]igg?[lrm]?)(?![A-Za-z])\.?": "",
-        r"\\not\s*=": "≠",
-        r"(?<=\d)(?:\{,\}|_)(?=\d{3}(?!\d))": "",
-        r"\b(?:scipy\.)?(?:stats\.)?norm\.cdf\b": "normcdf",
-        r"\b(?:np|numpy|math|sp|sympy|mp|mpmath|torch|jnp|(?:scipy\.)?special)\.(?=[A-Za-z])(E\b)?": (
-            lambda match: "e" if match[1] else ""
-        ),
-        rf"{_TEXT}\s*\{{([^{{}}]*)\}}": r"`\1`",
-        r"(?i)\bfor\s+(?:all|any|every|each)\b": "for",
-        r"(?i)\bif and only if\b": "iff",
-        r"(?i)\b(given|provided|assuming) that\b": r"\1",
-        r"\\math(?:bb|bf)\s*(?:\{\s*([RZN])\s*\}|([RZN]))": r"\1\2",
-        r"(?i)(?<=[\s`])(?:(?:is|are) )?(?:an? )?(positive |non-?negative )?(integer|real)s?(?: numbers?)?\b": (
-            lambda match: (
-                " in "
-                + ("Z" if match[2].lower() == "integer" else "R")
-                + ("" if not match[1] else "_{>0}" if match[1].lower() == "positive " else "_{>=0}")
-            )
-        ),
-        r"\bin(?:\s+in)+\b": "in",
-        rf"\\(?:wide|over)?(hat|bar|line|tilde)\s*(?:\{{\s*({_LETTER})\s*\}}|({_LETTER}))": (
-            lambda match: f"{match[2] or match[3]}_{{{match[1].replace('line', 'bar')}}}"
-        ),
-        r"\^\s*(?:\{\s*(?:\*|\\star|\\ast)\s*\}|\*|\\star|\\ast)": "_{star}",
-        r"'|\^\s*(?:\{\s*\\prime\s*\}|\\prime)": "_{prime}",
-        rf"(?<=[^\W\d_])(\^(?:{_SCRIPT}|\(\d+\)))(_{_SCRIPT})": r"\2\1",
-        r"(?<=[)\]}])(?:_\+|[_^]\{\+\}|\^\(\+\)|\^\+(?![\w(\\]))": "⊕",
-        r"[.,;]?[\s`]*$": "",
-    }.items()
-]
+_REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"`": " ",
+    r"\\\\(?:\[\d+\w+\])?": r" \\quad ",
+    r"\\(?:begin|end|label|tag)\*?\{[^{}]*\}|\\(?:nonumber|notag|displaystyle|textstyle)\b": " ",
+    r"\$|\\[()\[\],;:! ]|~(?!=)": " ",
+    r"\\(?:left|[Bb]igg?l)\s*(?:\||\\vert\b)": r"\\lvert ",
+    r"\\(?:right|[Bb]igg?r)\s*(?:\||\\vert\b)": r"\\rvert ",
+    r"\\(?:left|right|[Bb]igg?[lrm]?)(?![A-Za-z])\.?": "",
+    r"\\not\s*=|=\u0338": "≠",
+    r"(?<=\d)(?:\{,\}|_)(?=\d{3}(?!\d))": "",
+    r"\b(?:scipy\.)?(?:stats\.)?norm\.cdf\b": "normcdf",
+    r"\b(?:np|numpy|math|sp|sympy|mp|mpmath|torch|jnp|(?:scipy\.)?special)\.(?=[A-Za-z])(E\b)?": (
+        lambda match: "e" if match[1] else ""
+    ),
+    rf"{_TEXT}\s*\{{([^{{}}]*)\}}": r"`\1`",
+    r"(?i)\bfor\s+(?:all|any|every|each)\b": "for",
+    r"(?i)\bif and only if\b": "iff",
+    r"(?i)\b(given|provided|assuming) that\b": r"\1",
+    r"\\math(?:bb|bf)\s*(?:\{\s*([RZN])\s*\}|([RZN]))": r"\1\2",
+    r"(?i)(?<=[\s`])(?:(?:is|are) )?(?:an? )?(positive |non-?negative )?(integer|real)s?(?: numbers?)?\b": (
+        lambda match: (
+            " in "
+            + ("Z" if match[2].lower() == "integer" else "R")
+            + ("" if not match[1] else "_{>0}" if match[1].lower() == "positive " else "_{>=0}")
+        )
+    ),
+    r"\bin(?:\s+in)+\b": "in",
+    rf"\\(?:wide|over)?(hat|bar|line|tilde)\s*(?:\{{\s*({_LETTER})\s*\}}|({_LETTER}))": (
+        lambda match: f"{match[2] or match[3]}_{{{match[1].replace('line', 'bar')}}}"
+    ),
+    r"\^\s*(?:\{\s*(?:\*|\\star|\\ast)\s*\}|\*|\\star|\\ast)": "_{star}",
+    r"'|\^\s*(?:\{\s*\\prime\s*\}|\\prime)": "_{prime}",
+    rf"(?<=[^\W\d_])(\^(?:\{{[^{{}}]*\}}|\d|\(\d+\)))(_{_SCRIPT})": r"\2\1",
+    r"(?<=[)\]}])(?:_\+|[_^]\{\+\}|\^\(\+\)|\^\+(?![\w(\\]))": "⊕",
+    r"[.,;]?[\s`]*$": "",
+}
 
 
 def is_latex(text: str) -> bool:
@@ -154,10 +152,10 @@ def is_latex(text: str) -> bool:
 def normalised(text: str) -> str:
     """The text without decoration, with scripts written out and with one spelling for each letter."""
     latex = is_latex(text)
-    text = "".join(map(_character, unicodedata.normalize("NFC", text)))
+    text = "".join(map(_character, unicodedata.normalize("NFD", text)))
     text = text.replace("\1\2", "").replace("\3\4", "").translate({2: "^(", 1: ")", 4: "_{", 3: "}"})
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)  # type: ignore[arg-type]
+    for pattern, replacement in _REWRITES.items():
+        text = re.sub(pattern, replacement, text)
     return text.replace("&", " ") if latex else text
 
 
@@ -176,5 +174,4 @@ def _character(character: str) -> str:
         return f"\4{plain}\3"
     if kind == "<fraction>":
         return "\\frac{{{}}}{{{}}}".format(*plain.split("⁄"))
-    *letter, accent = unicodedata.normalize("NFD", character)
-    return f"{''.join(letter)}_{{{_ACCENTS[accent]}}}" if accent in _ACCENTS else _LOOKALIKES.get(plain, plain)
+    return f"_{{{_ACCENTS[character]}}}" if character in _ACCENTS else _LOOKALIKES.get(plain, plain)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, Term, Var
+from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, Term, Var, substitute
 from proofs.language.printing import text
 from proofs.language.structure import variables
 
@@ -28,6 +28,9 @@ class Chain:
     @property
     def term(self) -> Term:
         return reduce(AND, map(_comparison, self.sides, self.relations, self.sides[1:]))
+
+    def substituted(self, values: Mapping[Var, Term]) -> Chain:
+        return Chain(tuple(substitute(side, values) for side in self.sides), self.relations)
 
     def __str__(self) -> str:
         rest = (f" {relation} {text(side)}" for relation, side in zip(self.relations, self.sides[1:], strict=True))
@@ -55,6 +58,9 @@ class Compound:
     def term(self) -> Term:
         terms = [part.term for part in self.parts]
         return NOT(*terms) if self.connective == "not" else reduce(_CONNECTIVES[self.connective], terms)
+
+    def substituted(self, values: Mapping[Var, Term]) -> Compound:
+        return Compound(self.connective, tuple(part.substituted(values) for part in self.parts))
 
     def __str__(self) -> str:
         if self.connective == "not":

@@ -201,7 +201,7 @@ def _without_breaks(tokens: list[Token]) -> Iterator[Token]:
 
 
 def _opens_statement(tokens: list[Token]) -> bool:
-    line = []
+    line: list[str] = []
     for token in tokens:
         if token.terminal == "BREAK" and line:
             break

@@ -1,0 +1,176 @@
+"""The order of work: cheap searches and cheap proofs take turns, so that an easy claim of either kind is quick."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from proofs.claims import conditions
+from proofs.claims.explaining import failure
+from proofs.claims.hunting import Hunt
+from proofs.claims.points import Point
+from proofs.claims.proving import Prover
+from proofs.claims.space import Space
+from proofs.claims.verdict import Status, Verdict
+from proofs.kernel.terms import FALSE, Term
+from proofs.language.evaluation import EvaluationError, truth
+from proofs.language.parsing import Claim
+from proofs.language.printing import text
+from proofs.language.structure import arguments
+from proofs.tactics.analysis import ELEMENTARY, FULL, QUICK
+
+_MARGIN = 0.3  # Seconds kept back, so that as a rule the worker need not be killed.
+_THOROUGH = 12_000  # Evaluations.
+_METHODS = {QUICK: "arithmetic", ELEMENTARY: "arithmetic and elementary bounds", FULL: "every method of proof"}
+
+
+def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
+    """What is known after each stage. The last is the answer."""
+    case = _Case(claim, deadline - min(_MARGIN, (deadline - time.monotonic()) / 10))
+    stages: list[Callable[[], None]] = [
+        partial(case.search, 150),
+        partial(case.prove, QUICK, 0.2),
+        partial(case.search, 1_500),
+        case.settle_doubts,
+        partial(case.prove, ELEMENTARY, 0.3),
+        case.ask_solver,
+        partial(case.search, _THOROUGH),
+        case.settle_doubts,
+        partial(case.prove, FULL, 0.85),
+        partial(case.search, 100_000),
+        case.settle_doubts,
+    ]
+    for stage in stages:
+        try:
+            stage()
+        except Exception as error:  # A stage that breaks certifies nothing, and a later one may still succeed.
+            case.mishaps.append(f"One stage failed with {type(error).__name__}: {str(error)[:200]}")
+        yield case.so_far()
+        if case.settled or case.out_of_time:
+            return
+
+
+class _Case:
+    def __init__(self, claim: Claim, deadline: float) -> None:
+        self._claim, self._deadline = claim, deadline
+        self._goal = claim.statement.term
+        premises = conditions.premises(claim)
+        space = Space(claim.variables, premises, self._goal)
+        self._prover = Prover(premises)
+        self._example = Hunt(conditions.ANY_POINT, premises, space)
+        self._gaps = [Hunt(target, premises, space) for target in conditions.gaps(claim)]
+        self._refutations = [Hunt(target, premises, space) for target in conditions.refutations(claim)]
+        self._satisfiable = not premises
+        self._level: int | None = None
+        self._answer: Verdict | None = None
+        self.settled = False  # An undefined point is an answer, but waits for a counterexample, which says more.
+        self.mishaps: list[str] = []
+
+    @property
+    def out_of_time(self) -> bool:
+        return time.monotonic() >= self._deadline
+
+    def _open(self, hunts: list[Hunt]) -> list[Hunt]:
+        return [hunt for hunt in hunts if not self._prover.has(_denied(hunt))]
+
+    def _hunts(self) -> Iterator[tuple[Hunt, int]]:
+        """What is still worth looking for, each with the number of hunts that share its effort."""
+        if not self._satisfiable:
+            yield self._example, 1
+        for hunt in (refutations := self._open(self._refutations)):
+            if not self.settled:
+                yield hunt, len(refutations)
+        for hunt in (gaps := self._open(self._gaps)):
+            if self._answer is None:
+                yield hunt, 2 * len(gaps)
+
+    def search(self, evaluations: int) -> None:
+        for hunt, sharers in self._hunts():
+            self._found(hunt, hunt.by_search(evaluations // sharers, self._deadline))
+        self.settled |= self._answer is not None and evaluations >= _THOROUGH
+
+    def ask_solver(self) -> None:
+        for hunt, _ in self._hunts():
+            if not self.out_of_time:
+                self._found(hunt, hunt.by_solver())
+
+    def settle_doubts(self) -> None:
+        for hunt, _ in self._hunts():
+            self._found(hunt, hunt.certifier.settle_doubts(self._share(0.15)), final=True)
+
+    def _found(self, hunt: Hunt, point: Point | None, *, final: bool = False) -> None:
+        if point is None:
+            return
+        self._satisfiable = True
+        if hunt is not self._example:
+            verdict = failure(self._claim, hunt.target, point if final else hunt.certifier.shortened(point))
+            self._answer, self.settled = verdict, verdict.status == "refuted"
+        self._conclude()
+
+    def _share(self, share: float) -> float:
+        now = time.monotonic()
+        return now + share * (self._deadline - now)
+
+    def prove(self, level: int, share: float) -> None:
+        if self._answer is not None:
+            return
+        self._level = level
+        if not self._satisfiable and self._prover.proves(FALSE, level, self._share(share / 2)):
+            self._settle("vacuous", "The givens contradict each other, so the claim says nothing.")
+            return
+        deadline = self._share(share)
+        # Guards are small, and the claim waits for them, so they get more than the level at hand.
+        levels = sorted({QUICK, level, max(level, ELEMENTARY)})
+        for hunt in (*self._gaps, *self._refutations):
+            tries = levels if hunt in self._gaps else [level]
+            if not any(self._prover.proves(_denied(hunt), each, deadline) for each in tries):
+                return
+        if self._prover.proves(self._goal, QUICK, self._deadline):
+            self._conclude()
+
+    @property
+    def _follows(self) -> bool:
+        return not self._open(self._gaps) and self._prover.has(self._goal)
+
+    def _conclude(self) -> None:
+        if self._follows and self._satisfiable and self._answer is None:
+            count = len(self._prover.axioms)
+            basis = f"from {count} axiom{'s' * (count > 1)}" if count else "by arithmetic alone"
+            defined = ", and that every term is defined" if self._gaps else ""
+            self._settle("proved", f"The kernel checked a proof {basis}{defined}.")
+
+    def _settle(self, status: Status, explanation: str) -> None:
+        self._answer, self.settled = Verdict(status, str(self._claim), None, explanation), True
+
+    def so_far(self) -> Verdict:
+        if self._answer is not None:
+            return self._answer
+        lines = []
+        if self._follows:
+            lines.append("The claim follows from the givens, but they may contradict each other.")
+        elif self._level is not None:
+            gaps, links = self._open(self._gaps), self._open(self._refutations)
+            aim = f" of {links[0].target.false_part}" if links and len(self._refutations) > 1 else ""
+            if gaps and (term := gaps[0].target.undefined_term):
+                aim = f" that {text(term)} is defined"
+            lines.append(f"No proof{aim} was found by {_METHODS[self._level]}.")
+        if not self._satisfiable:
+            lines.append("No point was found that satisfies the givens.")
+        elif self._goal.free:
+            tried = sum(hunt.search.evaluations for hunt in self._refutations)
+            lines.append(f"No counterexample was found in about {round(tried, -2):,} trials.")
+        elif self._is_true():
+            lines.append("Ball arithmetic shows that it is true, but only the kernel's proofs count as proved.")
+        if self.out_of_time:
+            lines.append("The time ran out.")
+        return Verdict("unknown", str(self._claim), None, "\n".join([*lines, *dict.fromkeys(self.mishaps)]))
+
+    def _is_true(self) -> bool:
+        try:
+            return bool(truth(self._goal, precision=1024))
+        except EvaluationError:
+            return False
+
+
+def _denied(hunt: Hunt) -> Term:
+    """The guard or the link whose failure is hunted."""
+    return arguments(hunt.target.wanted)[0]

@@ -1,0 +1,130 @@
+"""Where things happen: the values of a variable at which a given is tight, or a part of the claim turns or vanishes.
+
+These are guesses for the search, so a formula here may be undefined or miss a solution.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from proofs.kernel.sorts import BOOL, INT
+from proofs.kernel.terms import ABS, ADD, EQ, LE, LT, MAX, MIN, MUL, POW, Number, Term, Var, substitute
+from proofs.language.constants import CEILING, EXP, FLOOR, INV, LOG, PHI, POWER, SQRT, minus, negative, over
+from proofs.language.structure import arguments, head_of, subterms, variables
+
+_ZERO, _ONE = Number(0), Number(1)
+_MOST = 24  # Landmarks of one kind for one variable.
+
+
+def solutions(left: Term, right: Term, variable: Var) -> list[Term]:
+    """Values of the variable, in terms of the others, at which the two sides may be equal."""
+    if variable in right.free:
+        left, right = (minus(left, right), _ZERO) if variable in left.free else (right, left)
+    if variable not in left.free:
+        return []
+    if left is variable:
+        return [right]
+    head, args = head_of(left), arguments(left)
+    holders = [arg for arg in args if variable in arg.free]
+    if head is MUL and right is _ZERO:
+        return [value for arg in holders for value in solutions(arg, right, variable)]
+    if len(holders) > 1:
+        return _polynomial_roots(minus(left, right), variable)
+    return [value for side in _undone(left, holders[0], right) for value in solutions(holders[0], side, variable)][:4]
+
+
+def _undone(term: Term, inner: Term, value: Term) -> list[Term]:
+    """What the argument `inner` may be, if the term has this value."""
+    head, args = head_of(term), arguments(term)
+    other = args[-1] if inner is args[0] else args[0]
+    if head is ADD:
+        return [negative(other) if value is _ZERO else minus(value, other)]
+    if head is MUL:
+        return [MUL(value, arguments(other)[0]) if head_of(other) is INV else _quotient(value, other)]
+    if head in (POW, POWER) and inner is args[0]:
+        root = value if value in (_ZERO, _ONE) else SQRT(value) if other is Number(2) else POWER(value, INV(other))
+        return [root, negative(root)] if isinstance(other, Number) and other.value % 2 == 0 else [root]
+    if head is POWER:
+        return [over(LOG(value), LOG(other))]
+    inverses = {
+        INV: [INV(value)],
+        EXP: [LOG(value)],
+        LOG: [EXP(value)],
+        SQRT: [POW(value, 2)],
+        ABS: [value, negative(value)],
+    }
+    if head in (INV, EXP) and value is _ZERO:
+        return []
+    return [value] if head in (FLOOR, CEILING, MAX, MIN) else inverses.get(head, [])  # type: ignore[arg-type]
+
+
+def _quotient(top: Term, bottom: Term) -> Term:
+    return negative(top) if bottom is Number(-1) else over(top, bottom)
+
+
+def _degree(term: Term, variable: Var) -> int:
+    """The degree of a polynomial, where 3 stands for more or for no polynomial."""
+    head, args = head_of(term), arguments(term)
+    if variable not in term.free or term is variable:
+        return int(term is variable)
+    if head is POW and isinstance(args[1], Number):
+        return min(3, _degree(args[0], variable) * int(args[1].value))
+    return min(3, (max if head is ADD else sum)(_degree(arg, variable) for arg in args)) if head in (ADD, MUL) else 3
+
+
+def _polynomial_roots(term: Term, variable: Var) -> list[Term]:
+    degree = _degree(term, variable)
+    if degree > 2:
+        return []
+    before, c, after = (substitute(term, {variable: Number(at)}) for at in (-1, 0, 1))
+    b = MUL(minus(after, before), Fraction(1, 2))
+    if degree < 2:
+        return [over(negative(c), b)]
+    twice_a = minus(ADD(before, after), MUL(2, c))
+    root = SQRT(minus(POW(b, 2), MUL(MUL(2, twice_a), c)))
+    return [over(minus(signed, b), twice_a) for signed in (root, negative(root))]
+
+
+def definitions(premises: Sequence[Term]) -> tuple[dict[Var, Term], list[Term]]:
+    """The variables that equations fix, in terms of the rest, and the other premises with those values put in."""
+    fixed: dict[Var, Term] = {}
+    remaining = list(premises)
+    for index in range(len(remaining)):
+        equation = remaining[index]
+        if head_of(equation) is not EQ:
+            continue
+        sides = arguments(equation)
+        found = [(v, values) for v in variables([equation]) if (values := solutions(*sides, v))]  # type: ignore[call-arg]
+        found = [(v, values[0]) for v, values in found if len(values) == 1 and values[0].sort.fits(v.sort)]
+        if found:
+            variable, value = min(found, key=lambda pair: (pair[0] not in sides, len(subterms([pair[1]]))))
+            fixed = {old: substitute(term, {variable: value}) for old, term in fixed.items()} | {variable: value}
+            remaining = [substitute(term, {variable: value}) for term in remaining]
+            remaining[index] = LE(0, 0)
+    return fixed, [term for term in remaining if term is not LE(0, 0)]
+
+
+def edges(formulas: Iterable[Term], variable: Var) -> list[Term]:
+    """Where a comparison in the formulas is tight."""
+    comparisons = (term for term in subterms(formulas) if head_of(term) in (LE, LT, EQ))
+    return _solved((arguments(term) for term in comparisons if arguments(term)[0].sort != BOOL), variable)
+
+
+def turning_points(formulas: Iterable[Term], variable: Var) -> list[Term]:
+    """Where a part of the formulas vanishes, peaks, jumps or changes branch."""
+    return _solved((pair for term in subterms(formulas) for pair in _turns(term)), variable)
+
+
+def _turns(term: Term) -> Iterator[tuple[Term, ...]]:
+    head, args = head_of(term), arguments(term)
+    if head in (MAX, MIN):
+        yield args
+    elif head in (POW, POWER, ABS, INV, SQRT, EXP, PHI, MUL):
+        yield from ((arg, _ZERO) for arg in args)
+    elif head in (LOG, FLOOR, CEILING):
+        yield args[0], _ONE
+
+
+def _solved(equations: Iterable[tuple[Term, ...]], variable: Var) -> list[Term]:
+    values = (value for left, right in equations for value in solutions(left, right, variable))
+    rounded = (FLOOR(ADD(value, Fraction(1, 2))) if variable.sort == INT != value.sort else value for value in values)
+    return list(dict.fromkeys(rounded))[:_MOST]

@@ -1,0 +1,113 @@
+"""The processes in which claims are decided. Only a process can be stopped wherever a solver is stuck.
+
+They are plain subprocesses, because multiprocessing would run the user's script again or fork the user's threads.
+"""
+
+import atexit
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+from typing import Any
+
+from proofs.claims import transport
+from proofs.claims.verdict import Verdict
+from proofs.language.parsing import Claim
+
+_MAX_IDLE = 4
+_GRACE = 0.25  # Seconds that a worker gets to end its solver and itself.
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # In a session of its own, Ctrl-C reaches it only through us, and its solver can be killed with it.
+        self.process: Any = Popen(
+            [sys.executable, "-P", "-m", "proofs.claims.serving"],
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=DEVNULL,
+            env={
+                **os.environ,
+                "PYTHONPATH": os.pathsep.join([transport.ROOT, os.environ.get("PYTHONPATH", "")]).rstrip(os.pathsep),
+            },
+            start_new_session=True,
+        )
+        _alive.add(self)
+
+    def stop(self) -> None:
+        """Closing its input tells a worker to end, so it also ends if this process dies."""
+        with suppress(OSError, ValueError):
+            self.process.stdin.raw.close()
+        try:
+            self.process.wait(_GRACE)
+        except TimeoutExpired:
+            with suppress(ProcessLookupError):
+                self.process.kill() if sys.platform == "win32" else os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+    def retire(self) -> None:
+        self.stop()
+        self.process.stdout.close()
+        _alive.discard(self)
+
+
+_alive: set[_Worker] = set()
+_idle: list[_Worker] = []
+
+
+def decide_by(deadline: float, claim: Claim) -> Verdict:
+    """The last verdict that a worker gives before the deadline, which is a reading of `time.monotonic`."""
+    verdict = Verdict("unknown", str(claim), None, "Nothing was settled.")
+    request = transport.dumps((claim, deadline))
+    worker, message = _hire(), None
+    alarm = threading.Timer(deadline - time.monotonic(), worker.stop)
+    try:
+        alarm.start()
+        with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
+            worker.process.stdin.write(request)
+            worker.process.stdin.flush()
+            while isinstance(message := pickle.load(worker.process.stdout), Verdict):
+                verdict = message
+    finally:
+        alarm.cancel()
+        if message == transport.READY and len(_idle) < _MAX_IDLE:
+            alarm.join()
+            _idle.append(worker)
+        else:
+            worker.retire()
+    if verdict.status != "unknown" or message in (transport.READY, transport.WORN_OUT):
+        return verdict
+    cause = "was stopped at the time limit" if time.monotonic() >= deadline else "process ended unexpectedly"
+    return replace(verdict, explanation=f"{verdict.explanation}\nThe search {cause}.")
+
+
+def _hire() -> _Worker:
+    with suppress(IndexError):
+        while (worker := _idle.pop()).process.poll() is not None:
+            worker.retire()
+        return worker
+    return _Worker()
+
+
+@atexit.register
+def stop_all() -> None:
+    _idle.clear()
+    for worker in list(_alive):
+        worker.retire()
+
+
+def _forget_all() -> None:
+    """A forked child must neither use its parent's workers nor keep their input open."""
+    for worker in _alive:
+        worker.process.stdin.raw.close()
+    _alive.clear()
+    _idle.clear()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_forget_all)

@@ -1,0 +1,36 @@
+"""banditproof check"""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from proofs.cli.shared import JsonFlag, print_json
+
+_EXIT_STATUS = {"proved": 0, "refuted": 1, "undefined": 1, "vacuous": 1, "unknown": 3}
+
+
+def check(
+    words: Annotated[
+        list[str], typer.Argument(metavar="CLAIM", help="In plain text, Unicode or LaTeX, such as 'e^x >= 1 + x'.")
+    ],
+    given: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="A condition, such as '0 < x <= 1'. Repeatable.")
+    ] = None,
+    integer: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A variable that is an integer. Repeatable.")
+    ] = None,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The hard time limit.")] = 10,
+    as_json: JsonFlag = False,
+) -> None:
+    """Prove or refute an inequality."""
+    from proofs import claims
+
+    if len(words) > 1:
+        options = [word for word in words if word.startswith("--") and word[2:3].isalpha()]
+        raise ValueError(
+            f"no such option: {options[0]}" if options else "put the claim in quotes, and each condition after --given"
+        )
+    verdict = claims.check(words[0], given, integer, timeout)
+    print_json(asdict(verdict)) if as_json else print(verdict)
+    raise typer.Exit(_EXIT_STATUS[verdict.status])
