@@ -1,0 +1,1 @@
+"""Theorems held to exact values and simulation. Private."""
