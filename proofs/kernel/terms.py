@@ -94,6 +94,12 @@ def fresh(sort: Sort, hint: str = "x") -> Var:
     return Var(name, sort)
 
 
+def unused(sort: Sort, taken: frozenset[Var]) -> Var:
+    """A variable that is not `taken`. The same ones come up again and again, so that work on them is shared."""
+    names = {variable.name for variable in taken}
+    return _variable(next(name for count in itertools.count() if (name := f"'{count}") not in names), sort)
+
+
 class Const(Symbol):
     """A new constant. With `keeps_integers`, its value is an integer whenever its numeric arguments are."""
 
@@ -176,12 +182,7 @@ class Lambda(Term):
 
     def __call__(self, *args: Term) -> Term:
         first, *rest = args
-        if not first.sort.fits(self._bound.sort):
-            raise KernelError(f"a term of sort {first.sort} cannot stand for a variable of sort {self._bound.sort}")
-        if type(first) is Var and first.sort == self._bound.sort:
-            body = _rename(self._body, self._bound, first)
-        else:
-            body = substitute(self._body, {self._bound: first})
+        body = _beta(self, first)
         if not rest:
             return body
         if not isinstance(body, Lambda):
@@ -189,6 +190,14 @@ class Lambda(Term):
         return body(*rest)
 
 
+@cache
+def _beta(function: Lambda, value: Term) -> Term:
+    if type(value) is Var and value.sort == function._bound.sort:
+        return _rename(function._body, function._bound, value)
+    return substitute(function._body, {function._bound: value})
+
+
+@cache
 def _bind(bound: Var, body: Term) -> Lambda:
     fields = {"free": body.free - {bound}, "height": body.height + 1, "is_event": body.is_event}
     return _intern(Lambda, (bound, body), _bound=bound, _body=body, sort=body.sort.of(bound.sort), **fields)
@@ -225,22 +234,22 @@ def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
     for variable, value in values.items():
         if not value.sort.fits(variable.sort):
             raise KernelError(f"{variable.name} has sort {variable.sort}, and its value has sort {value.sort}")
-    done = {variable: expanded(value) for variable, value in values.items()}
+    return _substitute(term, tuple((variable, expanded(value)) for variable, value in values.items()))
 
-    @cache
-    def walk(term: Term) -> Term:
-        if term.free.isdisjoint(done):
-            return term
-        if isinstance(term, App):
-            args = tuple(map(walk, term.args))
-            function = walk(term.head)
-            return function(*args) if isinstance(function, Lambda) else App(term.head, args)
-        if isinstance(term, Lambda):
-            variable = fresh(term._bound.sort)
-            return Lambda(variable, walk(term(variable)))
-        return done[term] if isinstance(term, Var) else term
 
-    return walk(term)
+@cache
+def _substitute(term: Term, values: tuple[tuple[Var, Term], ...]) -> Term:
+    needed = tuple(pair for pair in values if pair[0] in term.free)
+    if not needed:
+        return term
+    if isinstance(term, App):
+        args = tuple(_substitute(arg, needed) for arg in term.args)
+        function = _substitute(term.head, needed)
+        return function(*args) if isinstance(function, Lambda) else App(term.head, args)
+    if isinstance(term, Lambda):
+        variable = unused(term._bound.sort, term.free.union(*(value.free for _, value in needed)))
+        return Lambda(variable, _substitute(term(variable), needed))
+    return needed[0][1]
 
 
 def forall(variables: list[Var], body: Term) -> Term:

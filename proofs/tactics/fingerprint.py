@@ -1,6 +1,5 @@
 """A term's value at one arbitrary point: a cheap guess at which terms are equal, for the kernel to confirm."""
 
-import itertools
 import math
 import operator
 import zlib
@@ -8,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 
 from proofs.kernel.sorts import BOOL
-from proofs.kernel.terms import ADD, EQ, LE, LT, MUL, POW, Lambda, Number, Symbol, Term, Var
+from proofs.kernel.terms import ADD, EQ, LE, LT, MUL, POW, Lambda, Number, Symbol, Term, unused
 from proofs.language.constants import EXP, INV, LOG, SQRT
 from proofs.language.structure import arguments, head_of, is_defined, unfolded
 
@@ -40,10 +39,7 @@ def fingerprint(term: Term) -> float:
         if isinstance(term, Number):
             return float(term.value)
         if isinstance(term, Lambda):
-            # The first variable that the lambda does not mention, so that equal lambdas meet at one point.
-            names = {variable.name for variable in term.free}
-            name = next(name for level in itertools.count() if (name := f"'{level}") not in names)
-            return fingerprint(term(Var(name, term.sort.domain[0])))
+            return fingerprint(term(unused(term.sort.domain[0], term.free)))
         if is_defined(term) and term.sort != BOOL:
             return fingerprint(unfolded(term))
         head, values = head_of(term), [fingerprint(arg) for arg in arguments(term)]

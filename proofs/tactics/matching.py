@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from proofs.kernel.sorts import BOOL, REAL, KernelError
-from proofs.kernel.terms import ADD, AND, EQ, MAX, MIN, MUL, OR, Lambda, Term, Var, abstract, fresh, substitute
+from proofs.kernel.terms import ADD, AND, EQ, MAX, MIN, MUL, OR, Lambda, Term, Var, abstract, substitute, unused
 from proofs.language.constants import product, total
 from proofs.language.structure import arguments, head_of, is_defined, operands, unfolded
 from proofs.tactics.fingerprint import alike
@@ -33,7 +33,10 @@ class Matcher:
                 yield values
         elif isinstance(pattern, Lambda):
             if isinstance(term, Lambda) and term.sort.domain == pattern.sort.domain:
-                variable = fresh(pattern.sort.domain[0])
+                variable = unused(
+                    pattern.sort.domain[0],
+                    pattern.free.union(term.free, self.bound, *(v.free for v in values.values())),
+                )
                 yield from replace(self, bound=(*self.bound, variable)).match(pattern(variable), term(variable), values)
         elif head_of(pattern) in self.holes:
             yield from self._hole(pattern, term, values)

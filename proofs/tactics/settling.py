@@ -7,7 +7,7 @@ from functools import cache
 
 from proofs.kernel.rules import Fact, arithmetic, assume, discharge, extensionality, generalise, specialise
 from proofs.kernel.sorts import BOOL
-from proofs.kernel.terms import EQ, FORALL, IMPLIES, NOT, Lambda, Term, Var, fresh
+from proofs.kernel.terms import EQ, FORALL, IMPLIES, NOT, Lambda, Term, Var, fresh, unused
 from proofs.language.structure import arguments, head_of, is_defined, subterms, unfolded, unfolding
 from proofs.tactics import analysis
 from proofs.tactics.clauses import is_condition, is_elementary
@@ -69,7 +69,9 @@ def _equal_functions(terms: list[Term], facts: list[Fact]) -> list[Fact]:
 
 
 def _same_function(left: Lambda, right: Lambda, facts: list[Fact]) -> Fact | None:
-    point = fresh(left.sort.domain[0])
+    point = unused(
+        left.sort.domain[0], left.free.union(right.free, *(t.free for f in facts for t in (f.claim, *f.hypotheses)))
+    )
     first, second = left(point), right(point)
     if isinstance(first, Lambda) and isinstance(second, Lambda):
         equation = _same_function(first, second, facts)
