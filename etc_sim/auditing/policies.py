@@ -12,8 +12,7 @@ from etc_sim.auditing.options import MAX_RUNS, check_signature, checked_support,
 from etc_sim.auditing.results import Audit
 from etc_sim.auditing.scenarios import Scenario, Size, roomy
 from etc_sim.auditing.watchdog import Watchdog
-from etc_sim.chunks import MAX_SEED
-from etc_sim.inputs import Number, checked_rate, whole_number
+from etc_sim.inputs import Number, checked_rate, checked_seed, whole_number
 
 MAX_TUNED_ARMS = 10
 
@@ -115,6 +114,6 @@ def _inspection(
     return Inspection(
         Bench(factory, checked_support(reward_range, binary), Watchdog(checked_timeout(timeout))),
         runs=whole_number(runs, "runs", least=0, most=MAX_RUNS),
-        seed=whole_number(seed, "seed", least=0, most=MAX_SEED),
+        seed=checked_seed(seed),
         false_alarm_rate=checked_rate(false_alarm_rate),
     )

@@ -87,7 +87,10 @@ def _late_winner(size: Size, support: Support) -> Iterator[Table]:
 
 def long_horizons(rng: np.random.Generator) -> Iterator[Trial]:
     collapse, tie = partial(_some, scripts.collapses, 1, 2), partial(_some, scripts.all_tied, 0, 1)
-    yield Trial(Size(3, 4, 2**21 + 1), [partial(_some, scripts.collapses, 0, 3)], stop=200)
+    # A horizon can change what a policy does from the start, which the first rounds show at little cost.
+    for arms, explore, horizon in ((2, 1, 5000), (4, 30, 50_000), (2, 50, 10**5), (2, 3, 10**6), (3, 4, 2**21 + 1)):
+        opening = [scripts.clear_winners, scripts.collapses, scripts.all_tied, _random(rng)[0]]
+        yield Trial(Size(arms, explore, horizon), opening, stop=2 * arms * explore + 10)
     yield Trial(Size(2, 2, 1200), [*SCRIPTED, *_random(rng)])
     yield Trial(Size(3, 20, 11_000), [partial(_some, scripts.collapses, 0, 1), tie, _random(rng)[1]])
     yield Trial(Size(5, 2, 270_000), [collapse])

@@ -20,9 +20,8 @@ from etc_sim.auditing.results import Audit, Finding
 from etc_sim.auditing.search import SEED_LIMIT
 from etc_sim.auditing.watchdog import Abandoned, Stalled, Watchdog, seed_globals
 from etc_sim.bandit import Bandit
-from etc_sim.chunks import MAX_SEED
 from etc_sim.exact_regret import check_exact_law
-from etc_sim.inputs import TIE_RULES, InputError, checked_rate, one_of, whole_number
+from etc_sim.inputs import TIE_RULES, InputError, checked_rate, checked_seed, one_of, whole_number
 from etc_sim.loading import describe_exception
 
 Simulator = Callable[[Experiment, int, int], Any]
@@ -82,7 +81,7 @@ def compare(
     check_signature(simulator, "simulator(experiment, runs, seed)")
     ties = None if ties is None else one_of(ties, "ties", TIE_RULES)
     runs, rate = whole_number(runs, "runs", least=1, most=MAX_RUNS), checked_rate(false_alarm_rate)
-    sampler = _Sampler(simulator, whole_number(seed, "seed", least=0, most=MAX_SEED), checked_timeout(timeout))
+    sampler = _Sampler(simulator, checked_seed(seed), checked_timeout(timeout))
     for experiment in experiments:
         check_exact_law(experiment.bandit)
     effects, notes = [], []

@@ -105,7 +105,7 @@ class Watchdog:
             called_at, frame = self.called_at, sys._current_frames().get(worker.ident or 0)
             if clock.stalled_for(called_at) > self.timeout and called_at is not None and frame:
                 where = whereabouts(traceback.extract_stack(frame))
-                raise Stalled(f"did not return within {self.timeout:g} s{where}")
+                raise Stalled(f"did not return within the timeout of {self.timeout:g} s{where}")
             worker.join(POLL_SECONDS)
 
 

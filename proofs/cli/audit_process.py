@@ -14,7 +14,7 @@ import time
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from traceback import FrameSummary
+from traceback import FrameSummary, format_exc
 from typing import Any
 
 from etc_sim import Audit, Finding, InputError, audit
@@ -51,15 +51,17 @@ def audit_apart(target: str, **options: Any) -> Audit:
             if stall := _wait(receiver, channels, timeout):
                 child.terminate()
                 child.join(GRACE_SECONDS)
-                return _post_mortem(target, channels, "never-returns", f"did not return within {stall:g} s", rate)
-            answer: Audit | InputError = receiver.recv()
+                return _post_mortem(
+                    target, channels, "never-returns", f"did not return within the timeout of {stall:g} s", rate
+                )
+            answer: Audit | Exception = receiver.recv()
         except EOFError:
             child.join(GRACE_SECONDS)
             return _post_mortem(target, channels, "crashes", f"ended the process with status {child.exitcode}", rate)
         finally:
             child.kill()
             child.join()
-    if isinstance(answer, InputError):
+    if isinstance(answer, Exception):
         raise answer
     return answer
 
@@ -92,6 +94,7 @@ def _unescaped(path: str) -> str:
 
 
 def _serve(target: str, options: dict[str, Any], channels: _Channels) -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     with channels.stacks.open("w") as dump, open(os.devnull, "w") as sink:
         for descriptor in (1, 2):
             os.dup2(sink.fileno(), descriptor)
@@ -110,6 +113,14 @@ def _serve(target: str, options: dict[str, Any], channels: _Channels) -> None:
             channels.answer.send(audit(recording, **options))
         except InputError as error:
             channels.answer.send(InputError(str(error)))
+        except Exception:  # A fault of the audit itself must not be taken for a crash of the policy.
+            channels.answer.send(RuntimeError(format_exc()))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _beat(heartbeat: Any) -> None:

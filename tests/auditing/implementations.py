@@ -216,7 +216,7 @@ with_budget("OneRoundTooFew", "explores-too-little", lambda k, m, n: k * m - 1)
 with_budget("OneTurnTooFew", "explores-too-little", lambda k, m, n: k * (m - 1))
 with_budget("BudgetIsM", "explores-too-little", lambda k, m, n: max(k, m))
 with_budget("AssumesTwoArms", "explores-too-little", lambda k, m, n: 2 * m)
-with_budget("CapsM", "explores-too-little", lambda k, m, n: k * min(m, 1000))
+with_budget("CapsM", "explores-too-little", lambda k, m, n: k * min(m, 100))
 with_budget("CapsAtHalfTheHorizon", "wrong-budget", lambda k, m, n: min(k * m, n // 2))
 with_budget("ExploresMoreOnHugeHorizons", "explores-too-long", lambda k, m, n: k * (m + (n > 10**6)))
 

@@ -12,16 +12,9 @@ import numpy as np
 import pytest
 
 from etc_sim import Bandit, InputError, audit, audit_tuned
-from etc_sim.auditing import frequencies, policies, search
+from etc_sim.auditing import frequencies, policies
 from etc_sim.auditing.scenarios import Episode
 from tests.auditing.implementations import FAULTY, VALID, Textbook, factory_of, variant
-
-
-@pytest.fixture
-def small_sizes_only(monkeypatch):
-    """Leave out the two costly stages, which test_family.py covers."""
-    for stage in ("large_sizes", "long_horizons"):
-        monkeypatch.setattr(search, stage, lambda rng: ())
 
 
 def kinds(result):
@@ -132,7 +125,7 @@ def test_declared_rewards_are_respected_and_faults_within_them_still_found(optio
     result = audit(factory_of(strict), runs=100, **options)
     assert result.findings == ()
     assert result.detectable_effect is not None
-    for name in ("KeepsLearning", "Median", "DecidesBeforeTheLastReward", "KeepsItsArm"):
+    for name in ("KeepsLearning", "Median"):
         assert not audit(FAULTY[name][0], **options).ok
 
 

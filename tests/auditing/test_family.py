@@ -16,6 +16,19 @@ from etc_sim.auditing.scenarios import Size, Support
 from etc_sim.auditing.watchdog import Watchdog, sandbox
 from tests.auditing.implementations import FAULTY, VALID
 
+SMALLEST = {
+    "KeepsLearning": "never commits: with k=2, m=1, n=4, seed=0, arm 0 paying 1, 0, 0, … and arm 1 paying 0.75, "
+    "it played 0 1 0 1. ETC plays 0 1 0 0.",
+    "OneRoundTooMany": "explores too long: with k=2, m=1, n=4, ",
+    "Median": "wrong statistic: with k=2, m=3, n=7, ",
+    "AssumesTwoArms": "explores too little: with k=3, m=1, n=4, ",
+    "ComparesNeighboursOnly": "wrong arm: with k=3, m=1, n=4, ",
+    "ComparesTheFirstSixteenArms": "wrong arm: with k=17, m=1, n=18, ",
+    "CapsM": "explores too little: with k=2, m=101, n=203, ",
+    "WindowOf256": "drops a reward: with k=2, m=257, n=515, ",
+    "ThinksAgainMuchLater": "never commits: with k=2, m=1, n=5003, ",
+}
+
 
 def reward(script, pull):
     return script[min(pull, len(script) - 1)]
@@ -56,6 +69,7 @@ def test_each_fault_is_named_and_can_be_replayed(name):
     result = audit(factory, seed=zlib.crc32(name.encode()))
     assert not result.ok
     assert {finding.kind for finding in result.findings} == kinds
+    assert result.findings[0].message.startswith(SMALLEST.get(name, ""))
     for finding in result.findings:
         if finding.kind == "crashes":
             with pytest.raises((ValueError, IndexError)):
@@ -78,7 +92,9 @@ def test_each_fault_is_named_and_can_be_replayed(name):
         ("Float32SumsAndCloseTies", "the arms in turn", "a random arm"),
     ],
 )
-def test_valid_policies_pass_with_their_habits_noted(name, order, ties):
+def test_valid_policies_pass_with_their_habits_noted(name, order, ties, request):
+    if name not in ("GlobalGenerators", "Float32SumsAndCloseTies"):
+        request.getfixturevalue("small_sizes_only")
     result = audit(VALID[name], seed=zlib.crc32(name.encode()), runs=200)
     assert result.findings == ()
     assert order in result.notes[0]
@@ -99,23 +115,3 @@ def test_no_seed_makes_the_trace_check_accuse_a_valid_policy(name, size, support
         episodes = list(bench.each(size, [table for family in families for table in family(size, support)], [seed]))
     assert len(episodes) >= 4
     assert [episode for episode in episodes if episode.symptom] == []
-
-
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [
-        (
-            "KeepsLearning",
-            "never commits: with k=2, m=1, n=4, seed=0, arm 0 paying 1, 0, 0, … and arm 1 paying 0.75, "
-            "it played 0 1 0 1. ETC plays 0 1 0 0.",
-        ),
-        ("OneRoundTooMany", "explores too long: with k=2, m=1, n=4, "),
-        ("Median", "wrong statistic: with k=2, m=3, n=7, "),
-        ("AssumesTwoArms", "explores too little: with k=3, m=1, n=4, "),
-        ("ComparesNeighboursOnly", "wrong arm: with k=3, m=1, n=4, "),
-        ("StopsWhenConfident", "explores too little: with k=2, m=21, n=43, "),
-    ],
-)
-def test_the_scenario_is_the_smallest(name, message):
-    [finding] = audit(FAULTY[name][0]).findings
-    assert finding.message.startswith(message)
