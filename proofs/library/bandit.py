@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Sum
+from sympy import Eq, Implies, Lambda, Sum
 
 from proofs import Always, E, ForAll, Indicator, Proof, define
 from proofs.axioms.algebra import sum_recursion
@@ -10,7 +10,7 @@ from proofs.library.expectation import expectation_sum, linearity
 from proofs.library.independence import IndependentTable
 from proofs.library.subgaussian import Subgaussian
 from proofs.library.sums import sum_linear, sum_single, sum_swap
-from proofs.library.symbols import A, R, best, i, j, k, m, mus, n, sigma, t
+from proofs.library.symbols import A, R, best, f, i, j, k, m, mus, n, sigma, t
 from proofs.tactics.theorems import theorem
 from proofs.tactics.transcript import print_derivations
 
@@ -73,6 +73,12 @@ def gap_nonnegative(proof: Proof) -> None:
     proof.unfold(BestArm)
 
 
+@theorem(given=[n >= 1], claim=Always(Eq(pulls(i, n), pulls(i, n - 1) + Indicator(Eq(A(n), i)))))
+def pulls_last(proof: Proof) -> None:
+    """The last round adds a pull to the arm that it plays."""
+    proof.conclude(by=sum_recursion)
+
+
 @theorem(given=[n >= 0], claim=Always((pulls(i, n) >= 0) & (pulls(i, n) <= n)))
 def pulls_bounded(proof: Proof) -> None:
     """Each round adds at most one pull."""
@@ -87,26 +93,39 @@ def observed_rewards(proof: Proof) -> None:
     proof.conclude(by=[sum_recursion, pulls_bounded])
 
 
+@theorem(given=[Policy(n)], claim=Eq(E(Sum(f(A(t)), (t, 1, n))), Sum(f(i) * E(pulls(i, n)), (i, 1, k))))
+def sum_by_arm(proof: Proof) -> None:
+    """Sort the rounds by the arm that they play."""
+    proof.unfold(Policy)
+    share = f(i) * Indicator(Eq(A(t), i))
+    (
+        proof.calc(Sum(f(A(t)), (t, 1, n)))
+        .eq(Sum(share, (i, 1, k), (t, 1, n)), by=sum_single)
+        .eq(Sum(share, (t, 1, n), (i, 1, k)), by=sum_swap)
+        .eq(Sum(f(i) * pulls(i, n), (i, 1, k)), by=sum_linear)
+    )
+    (
+        proof.calc(E(Sum(f(A(t)), (t, 1, n))))
+        .eq(Sum(E(f(i) * pulls(i, n)), (i, 1, k)), by=expectation_sum)
+        .eq(Sum(f(i) * E(pulls(i, n)), (i, 1, k)), by=linearity)
+    )
+
+
+@theorem(given=[n >= 0, Policy(n)], claim=Eq(Sum(E(pulls(i, n)), (i, 1, k)), n))
+def total_pulls(proof: Proof) -> None:
+    """Every round pulls exactly one arm."""
+    rounds = E(Sum(1, (t, 1, n)))
+    proof.calc(Sum(E(pulls(i, n)), (i, 1, k))).eq(rounds, by=sum_by_arm.at(f=Lambda(i, 1))).eq(E(n)).eq(n)
+
+
 @theorem("(2.1)", given=[n >= 0, Policy(n)], claim=Eq(Regret(n), Sum(gap(i) * E(pulls(i, n)), (i, 1, k))))
 def regret_decomposition(proof: Proof) -> None:
-    """Sort the rounds by the arm played: each pull of arm i costs its gap."""
-    proof.unfold(Policy)
-    cost, earned = gap(i) * Indicator(Eq(A(t), i)), Sum(mus(A(t)), (t, 1, n))
-    lost = Sum(gap(i) * pulls(i, n), (i, 1, k))
-    with proof.fix(t, 1, n):
-        proof.calc(gap(A(t))).eq(Sum(Indicator(Eq(i, A(t))) * gap(i), (i, 1, k)), by=sum_single)
+    """Count both what the best arm would earn and what the policy earns arm by arm."""
+    count = E(pulls(i, n))
     (
-        proof.calc(n * mus(best) - earned)
-        .eq(Sum(mus(best) - mus(A(t)), (t, 1, n)), by=sum_linear)
-        .eq(Sum(cost, (i, 1, k), (t, 1, n)))
-        .eq(Sum(cost, (t, 1, n), (i, 1, k)), by=sum_swap)
-        .eq(lost, by=sum_linear)
-    )
-    proof.calc(E(earned)).eq(E(n * mus(best) - lost)).eq(n * mus(best) - E(lost), by=linearity)
-    (
-        proof.calc(E(lost))
-        .eq(Sum(E(gap(i) * pulls(i, n)), (i, 1, k)), by=expectation_sum)
-        .eq(Sum(gap(i) * E(pulls(i, n)), (i, 1, k)), by=linearity)
+        proof.calc(Regret(n))
+        .eq(mus(best) * Sum(count, (i, 1, k)) - Sum(mus(i) * count, (i, 1, k)), by=[total_pulls, sum_by_arm.at(f=mus)])
+        .eq(Sum((mus(best) - mus(i)) * count, (i, 1, k)), by=sum_linear)
     )
 
 

@@ -8,9 +8,9 @@ from proofs import E, ForAll, Indicator, Integrable, P, Proof, theorem
 from proofs.library.bandit import BestArm, IndependentRewards, SubgaussianRewards, bandit, empirical_mean, gap
 from proofs.library.expectation import expectation_nonnegative, probability_at_most_one
 from proofs.library.independence import IndependentTable, independent_table_mgf
-from proofs.library.subgaussian import Subgaussian, subgaussian_mgf, subgaussian_tail
+from proofs.library.subgaussian import Subgaussian, subgaussian_lower_tail, subgaussian_mgf, subgaussian_tail
 from proofs.library.sums import exp_sum, product_nonnegative, sum_linear, sum_nonnegative, sum_single
-from proofs.library.symbols import R, a, b, best, cs, i, j, k, lam, m, mus, s, sigma, sigmas, t
+from proofs.library.symbols import R, a, b, best, cs, eps, i, j, k, lam, m, mus, s, sigma, sigmas, t
 from proofs.tactics.transcript import print_derivations
 
 
@@ -82,6 +82,36 @@ def two_errors(proof: Proof) -> None:
         .eq(Sum(a**2 * first * sigmas(t) ** 2 + b**2 * second * sigmas(t) ** 2, (t, 1, k)))
         .eq(a**2 * sigmas(i) ** 2 + b**2 * sigmas(s) ** 2, by=[sum_linear, sum_single])
     )
+
+
+_ARM = [sigma > 0, IndependentRewards(), SubgaussianRewards(sigma), m >= 1, i >= 1, i <= k]
+
+
+@theorem(given=_ARM, claim=Subgaussian(error(i), sigma / sqrt(m)))
+def one_error(proof: Proof) -> None:
+    """Give weight 1 to arm i, and 0 to the others."""
+    weight = Indicator(Eq(t, i))
+    combined, variance = Sum(weight * error(t), (t, 1, k)), Sum(weight**2 * sigma**2, (t, 1, k))
+    single = weighted_errors.at(c=Lambda(t, weight), sigma=Lambda(t, sigma))
+    proof.have(Subgaussian(combined, sqrt(variance / m)), by=[single, SubgaussianRewards])
+    proof.have(Eq(combined, error(i)), by=sum_single)
+    proof.calc(variance).eq(Sum(weight * sigma**2, (t, 1, k))).eq(sigma**2, by=sum_single)
+    proof.have(Eq(sqrt(variance / m), sigma / sqrt(m)))
+
+
+_tail = exp(-m * eps**2 / (2 * sigma**2))
+
+
+@theorem(given=[*_ARM, eps >= 0], claim=P(empirical_mean(i, m) >= mus(i) + eps) <= _tail)
+def arm_upper_tail(proof: Proof) -> None:
+    """Corollary 5.5 for one arm."""
+    proof.conclude(by=[subgaussian_tail.at(X=error(i), sigma=sigma / sqrt(m), eps=eps), one_error])
+
+
+@theorem(given=[*_ARM, eps >= 0], claim=P(empirical_mean(i, m) <= mus(i) - eps) <= _tail)
+def arm_lower_tail(proof: Proof) -> None:
+    """The same below the mean."""
+    proof.conclude(by=[subgaussian_lower_tail.at(X=error(i), sigma=sigma / sqrt(m), eps=eps), one_error])
 
 
 def misorder_bound(noise: Any) -> Any:

@@ -83,18 +83,25 @@ def etc_observed_mean(proof: Proof) -> None:
     proof.conclude(by=observed_rewards)
 
 
-@theorem(given=[*FEASIBLE, i >= 1, i <= k], claim=Eq(E(pulls(i, n)), m + (n - m * k) * P(Eq(chosen, i))))
-def etc_expected_pulls(proof: Proof) -> None:
+_rest, _wins = n - m * k, Indicator(Eq(chosen, i))
+
+
+@theorem(given=[*FEASIBLE, i >= 1, i <= k], claim=Always(Eq(pulls(i, n), m + _rest * _wins)))
+def etc_pulls(proof: Proof) -> None:
     """An arm gets its m pulls, and all the remaining rounds if it is chosen."""
-    rest, wins = n - m * k, Indicator(Eq(chosen, i))
-    later = Sum(Indicator(Eq(A(m * k + j), i)), (j, 1, rest))
-    proof.calc(later).eq(Sum(wins, (j, 1, rest)), by=ETC).eq(rest * wins)
+    later = Sum(Indicator(Eq(A(m * k + j), i)), (j, 1, _rest))
+    proof.calc(later).eq(Sum(_wins, (j, 1, _rest)), by=ETC).eq(_rest * _wins)
     (
         proof.calc(pulls(i, n))
-        .eq(pulls(i, m * k) + later, by=sum_split.at(m=m * k, n=rest))
-        .eq(m + rest * wins, by=etc_exploration_pulls.at(s=m))
+        .eq(pulls(i, m * k) + later, by=sum_split.at(m=m * k, n=_rest))
+        .eq(m + _rest * _wins, by=etc_exploration_pulls.at(s=m))
     )
-    proof.calc(E(pulls(i, n))).eq(E(m + rest * wins)).eq(m + rest * E(wins), by=linearity)
+
+
+@theorem(given=[*FEASIBLE, i >= 1, i <= k], claim=Eq(E(pulls(i, n)), m + _rest * P(Eq(chosen, i))))
+def etc_expected_pulls(proof: Proof) -> None:
+    """The same in expectation."""
+    proof.calc(E(pulls(i, n))).eq(E(m + _rest * _wins), by=etc_pulls).eq(m + _rest * E(_wins), by=linearity)
 
 
 @theorem(

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, LambertW, Max, Min, Rational, ceiling, diff, exp, floor, solve
+from sympy import Eq, LambertW, Max, Min, ceiling, diff, exp, floor, solve
 
 from proofs import Proof, theorem
+from proofs.library.exponential import exp_above_tangent, log_below_rational_line
 from proofs.library.symbols import Delta, a, m, m_0, n, sigma, u, x
 from proofs.library.two_arms import loose_bound, tight_bound
 from proofs.tactics.transcript import print_derivations
@@ -33,11 +34,6 @@ def textbook_m(noise: Any) -> Any:
 
 def _least_at_m_0(bound: Any) -> Any:
     return bound.subs(m, m_0) <= bound.subs(m, x)
-
-
-@theorem(claim=exp(x) >= exp(a) * (1 + x - a))
-def exp_above_tangent(proof: Proof) -> None:
-    """The exponential lies above its tangent at any point a."""
 
 
 @theorem(
@@ -101,9 +97,7 @@ def etc_optimal_m_lambert(proof: Proof) -> None:
 @theorem("Feasibility of m", given=[Delta > 0, Eq(n, 2) | (n >= 4)], claim=2 * rounded_m(1) <= n)
 def etc_m_feasible(proof: Proof) -> None:
     """m₀ is at most n/e, which leaves room to round up unless n is 1 or 3."""
-    proof.have(real_m(1) <= n / exp(1))
-    proof.have(exp(1) >= Rational(5, 2))
-    proof.have(real_m(1) <= 2 * n / 5)
+    proof.have(real_m(1) <= 2 * n / 5, by=log_below_rational_line)
 
 
 if __name__ == "__main__":

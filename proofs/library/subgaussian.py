@@ -58,6 +58,13 @@ def subgaussian_scaled(proof: Proof) -> None:
     proof.unfold(Subgaussian)
 
 
+@theorem(given=subgaussian_tail.given, claim=P(X <= -eps) <= subgaussian_tail.bound)
+def subgaussian_lower_tail(proof: Proof) -> None:
+    """Theorem 2.1 for −X."""
+    proof.have(Subgaussian(-X, sigma), by=subgaussian_scaled.at(c=-1))
+    proof.conclude(by=subgaussian_tail.at(X=-X, eps=eps))
+
+
 _weighted, _variance = Sum(cs(j) * Xs(j), (j, 1, n)), Sum(cs(j) ** 2 * sigmas(j) ** 2, (j, 1, n))
 
 
@@ -117,11 +124,10 @@ def mean_upper_tail(proof: Proof) -> None:
     claim=P(sample_mean(Xs, n) <= mu - eps) <= exp(-n * eps**2 / (2 * sigma**2)),
 )
 def mean_lower_tail(proof: Proof) -> None:
-    """Theorem 2.1 for the error with its sign reversed."""
+    """The same below the mean."""
     error = sample_mean(Xs, n) - mu
     proof.have(Subgaussian(error, sigma / sqrt(n)), by=mean_subgaussian)
-    proof.have(Subgaussian(-error, sigma / sqrt(n)), by=subgaussian_scaled.at(X=error, c=-1))
-    proof.conclude(by=subgaussian_tail.at(X=-error, eps=eps))
+    proof.conclude(by=subgaussian_lower_tail.at(X=error, eps=eps))
 
 
 if __name__ == "__main__":

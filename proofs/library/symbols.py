@@ -9,7 +9,9 @@ a, b, c, u, x, lam, eps, delta, sigma, tau, mu, Delta = variables("a b c u x lam
 
 m_0 = variables("m_0")  # A real number of pulls, before rounding.
 
-X, Y = variables("X Y", random=True)
+p = variables("p")  # A probability.
+
+X, Y, Z = variables("X Y Z", random=True)
 B, C = variables("B C", event=True)
 
 # Families. One that shares its name with a single variable above ends in s.
