@@ -24,7 +24,7 @@ def density(point: Term) -> Term:
 def _rule(name: str, inner: Term, body: Term, slope: Term) -> Fact:
     """If f′(x) = a and g′(inner) = b, then λt. body has this slope at x."""
     return axiom(
-        name, forall([f, g, x, a, b], IMPLIES(D(f, x, a), IMPLIES(D(g, inner, b), D(Lambda(t, body), x, slope))))
+        name, forall([x, a, b, f, g], IMPLIES(D(f, x, a), IMPLIES(D(g, inner, b), D(Lambda(t, body), x, slope))))
     )
 
 

@@ -24,12 +24,12 @@ class Effort(NamedTuple):
     relaxed: bool = False
     steps: int = 300_000
     seconds: float = 20
-    linear: bool = False  # Expand the products, then treat each monomial as an unknown.
+    linear: bool = False  # For a query with no products of unknowns, where nlsat would be slow.
 
     def script(self, query: Query) -> str:
         search = "qfnra-nlsat" if self.relaxed else "(then simplify solve-eqs (using-params simplify :som true) smt)"
         if self.linear:
-            search = "(then (using-params simplify :som true :som_blowup 100000) (using-params smt :arith.nl false))"
+            search = "smt"
         limits = f"(set-option :rlimit {self.steps:d})(set-option :timeout {int(1000 * self.seconds)})"
         return f"{limits}\n{query.text}\n(check-sat-using {search})"
 
