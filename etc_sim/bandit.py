@@ -1,5 +1,6 @@
 """A stochastic bandit: the arms' exact means and the law of their rewards."""
 
+import reprlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -89,3 +90,8 @@ class Bandit(Displayed):
         arms = f"1 {law} arm with mean" if self.k == 1 else f"{self.k} {law} arms with means"
         spread = {"gaussian": f" and σ = {spelt(self.sigma)}", "uniform": f" and width {spelt(2 * self.sigma)}"}
         return f"{arms} {', '.join(map(spelt, self.means))}{spread.get(self.rewards, '')}"
+
+
+def check_bandit(bandit: object) -> None:
+    if not isinstance(bandit, Bandit):
+        raise InputError(f"bandit must be a Bandit, such as Bandit.gaussian([0, -0.2]), not {reprlib.repr(bandit)}")

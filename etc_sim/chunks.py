@@ -16,14 +16,12 @@ from typing import Self
 
 import numpy as np
 
-from etc_sim.inputs import MAX_RUNS, InputError, whole_number
+from etc_sim.inputs import InputError, Number, checked_workers
 
 Totals = Sequence[int | Fraction]
 Tally = Callable[[np.random.Generator, int], Totals]
 Progress = Callable[[int, int], None]
 
-MAX_WORKERS = 1024
-MAX_SEED = 2**128 - 1
 # Costs are rough nanoseconds of one core. They are constants, not timings, so that chunks are the same everywhere.
 COST_PER_CHUNK = 2**24
 LONG_RUN_SECONDS = 3600
@@ -68,14 +66,6 @@ class Job:
         return done, totals
 
 
-def checked_runs_and_seed(runs: object, seed: object) -> tuple[int, int]:
-    return whole_number(runs, "runs", least=1, most=MAX_RUNS), whole_number(seed, "seed", least=0, most=MAX_SEED)
-
-
-def checked_workers(workers: object) -> int | None:
-    return None if workers is None else whole_number(workers, "workers", least=1, most=MAX_WORKERS)
-
-
 def stop_if_cancelled() -> None:
     """Called inside long chunks, so that Ctrl-C need not wait for them."""
     cancelled = getattr(_this_thread, "cancelled", None)
@@ -83,7 +73,7 @@ def stop_if_cancelled() -> None:
         raise CancelledError
 
 
-def run(job: Job, *, workers: int | None, executor: Executor | None, progress: Progress | None) -> Totals:
+def run(job: Job, *, workers: Number | None, executor: Executor | None, progress: Progress | None) -> Totals:
     """The totals over all runs, from `executor` or else from `workers` threads (by default one a core)."""
     if executor is not None and not isinstance(executor, Executor):
         raise InputError("executor must be a concurrent.futures.Executor; for Dask, pass client.get_executor()")

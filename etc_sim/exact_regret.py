@@ -10,7 +10,7 @@ from flint import arb
 
 from etc_sim import exact_bernoulli, exact_gaussian
 from etc_sim.balls import ball, certified, precision
-from etc_sim.bandit import Bandit
+from etc_sim.bandit import Bandit, check_bandit
 from etc_sim.display import Displayed, table
 from etc_sim.inputs import TIE_RULES, InputError, Number, checked_digits, checked_schedule, one_of
 
@@ -42,7 +42,7 @@ class Enclosure(NamedTuple):
         return Exact(certified(self.regret, digits), tuple(certified(p, digits) for p in self.commit_probabilities))
 
 
-def exact(bandit: Bandit, horizon: Number, explore: Number, *, ties: str = "random", digits: int = 50) -> Exact:
+def exact(bandit: Bandit, horizon: Number, explore: Number, *, ties: str = "random", digits: Number = 50) -> Exact:
     """ETC's expected regret, and its chance of committing to each arm, for Gaussian or Bernoulli arms.
 
     ETC pulls each arm `explore` times, then an arm of greatest empirical mean until round `horizon`. Among tied arms it
@@ -51,8 +51,11 @@ def exact(bandit: Bandit, horizon: Number, explore: Number, *, ties: str = "rand
     return enclose(bandit, horizon, explore, ties=ties, digits=digits).rounded(checked_digits(digits))
 
 
-def enclose(bandit: Bandit, horizon: Number, explore: Number, *, ties: str = "random", digits: int = 50) -> Enclosure:
+def enclose(
+    bandit: Bandit, horizon: Number, explore: Number, *, ties: str = "random", digits: Number = 50
+) -> Enclosure:
     """What `exact` rounds."""
+    check_exact_law(bandit)
     horizon, explore = checked_schedule(bandit.k, horizon, explore)
     ties, digits = one_of(ties, "ties", TIE_RULES), checked_digits(digits)
     probabilities = commit_probabilities(bandit, explore, ties, range(bandit.k), digits)
@@ -67,16 +70,16 @@ def regret_from(bandit: Bandit, horizon: int, explore: int, commit_gap: arb) -> 
 
 
 def commit_probabilities(bandit: Bandit, explore: int, ties: str, arms: Sequence[int], digits: int) -> list[arb]:
-    check_exact_law(bandit)
-    check_exact_limits(bandit, explore, digits)
     if bandit.k == 1:
         return [arb(1) for _ in arms]
+    check_exact_limits(bandit, explore, digits)
     if bandit.rewards == "gaussian":
         return exact_gaussian.commit_probabilities(bandit, explore, arms, digits)
     return exact_bernoulli.commit_probabilities(bandit, explore, ties, arms, digits)
 
 
 def check_exact_law(bandit: Bandit) -> None:
+    check_bandit(bandit)
     if bandit.rewards not in ("gaussian", "bernoulli"):
         raise InputError(f"this needs Gaussian or Bernoulli arms; {bandit.rewards} arms can only be simulated")
 

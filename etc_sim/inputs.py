@@ -3,7 +3,7 @@
 import numbers
 import re
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import TypeVar
@@ -14,6 +14,8 @@ Choice = TypeVar("Choice", bound=str)
 MAX_ARMS = 1000
 MAX_HORIZON = 10**18
 MAX_RUNS = 10**15
+MAX_SEED = 2**128 - 1
+MAX_WORKERS = 1024
 MAX_DIGITS = 1000
 MAX_NUMBER_LENGTH = 1000
 SMALLEST_EXPONENT, LARGEST_EXPONENT = -400, 100
@@ -66,7 +68,7 @@ def exact_means(means: str | Iterable[Number]) -> tuple[Fraction, ...]:
     """One exact mean an arm, from numbers or from a typed list such as "0, -0.2"."""
     if isinstance(means, str):
         means = _split_list(means)
-    if not isinstance(means, Iterable):
+    if not isinstance(means, Iterable) or isinstance(means, Mapping | Set | bytes):
         raise InputError(f"means must be a list of numbers, not {reprlib.repr(means)}")
     exact = []
     for arm, mean in enumerate(means):
@@ -129,6 +131,18 @@ def checked_schedule(k: int, horizon: object, explore: object) -> tuple[int, int
 
 def checked_digits(digits: object) -> int:
     return whole_number(digits, "digits", least=1, most=MAX_DIGITS)
+
+
+def checked_runs(runs: object, *, least: int = 1) -> int:
+    return whole_number(runs, "runs", least=least, most=MAX_RUNS)
+
+
+def checked_seed(seed: object) -> int:
+    return whole_number(seed, "seed", least=0, most=MAX_SEED)
+
+
+def checked_workers(workers: object) -> int | None:
+    return None if workers is None else whole_number(workers, "workers", least=1, most=MAX_WORKERS)
 
 
 def checked_rate(rate: object, name: str = "false_alarm_rate") -> float:

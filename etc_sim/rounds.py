@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 
 from etc_sim import chunks, statistics
-from etc_sim.bandit import Bandit
+from etc_sim.bandit import Bandit, check_bandit
 from etc_sim.display import table
-from etc_sim.inputs import MAX_HORIZON, InputError, Number, checked_rate, whole_number
+from etc_sim.inputs import MAX_HORIZON, InputError, Number, checked_rate, checked_runs, checked_seed, whole_number
 from etc_sim.policies import Policy
 from etc_sim.sampling import Floats, Integers, pull
 from etc_sim.simulation import Estimate
@@ -30,7 +30,7 @@ class PolicySimulation(Estimate):
 
     def __str__(self) -> str:
         pulls = [(f"pulls of arm {arm}", f"{count:.6g}") for arm, count in enumerate(self.pulls)]
-        return table([("simulated regret", self._summary()), *pulls])
+        return table([("simulated regret", super().__str__()), *pulls])
 
 
 def simulate_policy(
@@ -39,9 +39,9 @@ def simulate_policy(
     policy: Policy,
     *,
     runs: Number = 10_000,
-    seed: int = 0,
+    seed: Number = 0,
     false_alarm_rate: float = 1e-3,
-    workers: int | None = None,
+    workers: Number | None = None,
     executor: Executor | None = None,
     progress: chunks.Progress | None = None,
 ) -> PolicySimulation:
@@ -50,8 +50,9 @@ def simulate_policy(
     A policy is a generator function `policy(k, horizon, runs, rng)`. Each round it yields an integer array with one arm
     a run, and is sent their rewards. The options are those of `simulate`.
     """
+    check_bandit(bandit)
     horizon = whole_number(horizon, "horizon", least=1, most=MAX_HORIZON)
-    runs, seed = chunks.checked_runs_and_seed(runs, seed)
+    runs, seed = checked_runs(runs), checked_seed(seed)
     false_alarm_rate = checked_rate(false_alarm_rate)
     runs_per_chunk = max(256, min(5000, CELLS_PER_CHUNK // bandit.k))
     cost = horizon * (COST_PER_PULL + COST_PER_ROUND // min(runs, runs_per_chunk))
@@ -83,7 +84,8 @@ def play(
     """Each round's arms and rewards, one of each a run."""
     means = np.array([float(mean) for mean in bandit.means])
     # With a stream of its own, a policy's use of randomness does not change the noise that it meets.
-    player = policy(bandit.k, horizon, runs, rng.spawn(1)[0]) if callable(policy) else None
+    is_instance = callable(policy) and not isinstance(policy, type)
+    player = policy(bandit.k, horizon, runs, rng.spawn(1)[0]) if is_instance else None
     if not isinstance(player, Generator):
         raise InputError("a policy is a generator function policy(k, horizon, runs, rng), such as ETC(10) or UCB()")
     rewards = None

@@ -35,6 +35,7 @@ class Screener:
         self.saved_by_tie = np.triu(differences).clip(min=0) / 2
         roots = np.cbrt([[float(mean), float(1 - mean)] for mean in bandit.means])
         self.affinity = np.einsum("io,jo,o->ij", roots, roots, roots[bandit.best]) + 1e-15
+        self.affinity[bandit.best] = 1  # Chernoff's bound below is for three different arms.
 
     def screen(self, explore: int) -> Screen:
         windows = [_window(explore, mean) for mean in self.bandit.means]

@@ -11,9 +11,9 @@ from itertools import pairwise
 import numpy as np
 
 from etc_sim import chunks, statistics
-from etc_sim.bandit import Bandit
+from etc_sim.bandit import Bandit, check_bandit
 from etc_sim.display import Displayed, confidence_level, table
-from etc_sim.inputs import TIE_RULES, Number, checked_rate, checked_schedule, one_of
+from etc_sim.inputs import TIE_RULES, Number, checked_rate, checked_runs, checked_schedule, checked_seed, one_of
 from etc_sim.sampling import BLOCK, ENGINES, ROUNDING, Floats, Integers, RewardSums
 
 
@@ -31,12 +31,9 @@ class Estimate(Displayed):
     def confidence(self) -> float:
         return 1 - self.false_alarm_rate
 
-    def _summary(self) -> str:
+    def __str__(self) -> str:
         level = confidence_level(self.false_alarm_rate)
         return f"{self.mean:.6g} in [{self.low:.6g}, {self.high:.6g}] ({level}, {self.runs:,} runs)"
-
-    def __str__(self) -> str:
-        return self._summary()
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,7 @@ class Simulation(Estimate):
 
     def __str__(self) -> str:
         commits = [(f"commits to arm {arm}", f"{count:,}") for arm, count in enumerate(self.commit_counts)]
-        return table([("simulated regret", self._summary()), *commits])
+        return table([("simulated regret", super().__str__()), *commits])
 
 
 def simulate(
@@ -56,11 +53,11 @@ def simulate(
     explore: Number,
     *,
     runs: Number = 100_000,
-    seed: int = 0,
+    seed: Number = 0,
     ties: str = "random",
     engine: str | None = None,
     false_alarm_rate: float = 1e-3,
-    workers: int | None = None,
+    workers: Number | None = None,
     executor: Executor | None = None,
     progress: chunks.Progress | None = None,
 ) -> Simulation:
@@ -71,8 +68,9 @@ def simulate(
     `seed`, but not on `workers` (threads, by default one a core) or `executor`. `progress(done, runs)` is called as
     runs finish.
     """
+    check_bandit(bandit)
     horizon, explore = checked_schedule(bandit.k, horizon, explore)
-    runs, seed = chunks.checked_runs_and_seed(runs, seed)
+    runs, seed = checked_runs(runs), checked_seed(seed)
     ties, false_alarm_rate = one_of(ties, "ties", TIE_RULES), checked_rate(false_alarm_rate)
     if engine is None:
         engine = "means" if bandit.rewards in ("gaussian", "bernoulli") else "rewards"

@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb
 
 from etc_sim.balls import precision
-from etc_sim.inputs import MAX_RUNS, InputError, checked_rate, whole_number
+from etc_sim.inputs import InputError, checked_rate, checked_runs, whole_number
 
 Probability = float | Fraction | Decimal
 
@@ -73,7 +73,7 @@ def bounded_mean_interval(
 
 
 def _checked_counts(successes: int, runs: int) -> tuple[int, int]:
-    runs = whole_number(runs, "runs", least=1, most=MAX_RUNS)
+    runs = checked_runs(runs)
     return whole_number(successes, "successes", least=0, most=runs), runs
 
 

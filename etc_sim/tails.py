@@ -29,6 +29,8 @@ from etc_sim.inputs import (
     Number,
     checked_digits,
     checked_rate,
+    checked_runs,
+    checked_seed,
     exact_number,
     one_of,
     whole_number,
@@ -61,7 +63,7 @@ class TailEvent(Displayed, ABC):
     @abstractmethod
     def _tilt(self) -> Tilt: ...
 
-    def exact(self, *, digits: int = 50) -> Decimal:
+    def exact(self, *, digits: Number = 50) -> Decimal:
         """The probability, wrong by less than one unit in the last digit."""
         return certified(enclose(self, digits=digits), checked_digits(digits))
 
@@ -69,15 +71,15 @@ class TailEvent(Displayed, ABC):
         self,
         *,
         runs: Number = 10**7,
-        seed: int = 0,
+        seed: Number = 0,
         engine: str = "means",
         false_alarm_rate: float = 1e-3,
-        workers: int | None = None,
+        workers: Number | None = None,
         executor: Executor | None = None,
         progress: chunks.Progress | None = None,
     ) -> Estimate:
         """The probability by importance sampling. The options are those of `etc_sim.simulate`."""
-        runs, seed = chunks.checked_runs_and_seed(runs, seed)
+        runs, seed = checked_runs(runs), checked_seed(seed)
         false_alarm_rate = checked_rate(false_alarm_rate)
         tilt = self._tilt()
         if tilt.scale < SMALLEST_SIMULATED:
@@ -92,7 +94,7 @@ class TailEvent(Displayed, ABC):
         return Estimate(tilt.scale * float(total / runs), tilt.scale * low, tilt.scale * high, runs, false_alarm_rate)
 
 
-def enclose(event: TailEvent, *, digits: int = 50) -> arb:
+def enclose(event: TailEvent, *, digits: Number = 50) -> arb:
     """What `event.exact` rounds, for deciding an inequality rigorously."""
     return event._enclose(checked_digits(digits))
 

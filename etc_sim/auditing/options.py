@@ -37,9 +37,10 @@ def checked_timeout(timeout: object) -> float:
 def checked_support(reward_range: object, binary: bool) -> Support:
     if reward_range is None:
         return Support(0, 1, binary=True) if binary else Support()
-    if isinstance(reward_range, str):
-        reward_range = reward_range.strip().strip("[]()").replace(";", ",").replace(",", " ").split()
-    ends = [_end(end) for end in reward_range] if isinstance(reward_range, Iterable) else []
+    parts = reward_range
+    if isinstance(parts, str):
+        parts = parts.strip().strip("[]()").replace(";", ",").replace(",", " ").split()
+    ends = [_end(end) for end in parts] if isinstance(parts, Iterable) else []
     if len(ends) != 2 or not ends[0] < ends[1]:
         raise InputError(
             f"a reward range is two numbers, the lower first, such as 0,1 or 0,inf, not {reprlib.repr(reward_range)}"

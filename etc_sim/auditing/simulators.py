@@ -169,7 +169,7 @@ class _Outcome:
 
 def _rounding(experiment: Experiment) -> float:
     """How far float32 sums may move a regret, kept below a quarter of a gap so that one round too many shows."""
-    gaps = [float(gap) for gap in experiment.bandit.gaps if gap] or [0]
+    gaps = [float(gap) for gap in experiment.bandit.gaps if gap] or [0.0]
     scale = experiment.horizon * (max(gaps) + float(abs(experiment.means).max()))
     return max(2**-22 * scale, min(2**-13 * scale, min(gaps) / 4))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from proofs.claims import conditions
-from proofs.claims.explaining import failure
+from proofs.claims.explaining import failure, named
 from proofs.claims.hunting import Hunt
 from proofs.claims.points import Point
 from proofs.claims.proving import Prover
@@ -14,7 +14,6 @@ from proofs.claims.verdict import Status, Verdict
 from proofs.kernel.terms import FALSE, Term
 from proofs.language.evaluation import EvaluationError, truth
 from proofs.language.parsing import Claim
-from proofs.language.printing import text
 from proofs.language.structure import arguments
 from proofs.tactics.analysis import ELEMENTARY, FULL, QUICK
 
@@ -95,14 +94,14 @@ class _Case:
 
     def settle_doubts(self) -> None:
         for hunt, _ in self._hunts():
-            self._found(hunt, hunt.certifier.settle_doubts(self._share(0.15)), final=True)
+            self._found(hunt, hunt.by_proof(self._share(0.15)))
 
-    def _found(self, hunt: Hunt, point: Point | None, *, final: bool = False) -> None:
+    def _found(self, hunt: Hunt, point: Point | None) -> None:
         if point is None:
             return
         self._satisfiable = True
         if hunt is not self._example:
-            verdict = failure(self._claim, hunt.target, point if final else hunt.certifier.shortened(point))
+            verdict = failure(self._claim, hunt.target, point)
             self._answer, self.settled = verdict, verdict.status == "refuted"
         self._conclude()
 
@@ -151,14 +150,13 @@ class _Case:
             gaps, links = self._open(self._gaps), self._open(self._refutations)
             aim = f" of {links[0].target.false_part}" if links and len(self._refutations) > 1 else ""
             if gaps and (term := gaps[0].target.undefined_term):
-                aim = f" that {text(term)} is defined"
+                aim = f" that {named(term)} is defined"
             lines.append(f"No proof{aim} was found by {_METHODS[self._level]}.")
         if not self._satisfiable:
             lines.append("No point was found that satisfies the givens.")
-        elif self._goal.free:
-            tried = sum(hunt.search.evaluations for hunt in self._refutations)
+        elif tried := sum(hunt.evaluations for hunt in self._refutations):
             lines.append(f"No counterexample was found in about {round(tried, -2):,} trials.")
-        elif self._is_true():
+        elif not self._goal.free and self._is_true():
             lines.append("Ball arithmetic shows that it is true, but only the kernel's proofs count as proved.")
         if self.out_of_time:
             lines.append("The time ran out.")

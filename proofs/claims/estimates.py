@@ -4,6 +4,7 @@ import math
 import operator
 from collections import Counter
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -33,7 +34,6 @@ from proofs.kernel.terms import (
 from proofs.language import constants
 from proofs.language.balls import enclosure, normal_cdf
 from proofs.language.constants import PHI, negative
-from proofs.language.evaluation import upper_tail
 from proofs.language.structure import arguments, head_of
 
 Values = Mapping[Var, arb]
@@ -90,8 +90,9 @@ def estimate(term: Term) -> Estimate:
             return lambda _: whole
         return lambda _: enclosure(value)
     head: Any = head_of(term)
-    if head is ADD and (tail := upper_tail(term)):
-        return estimate(tail)
+    if head is ADD and any(head_of(part) is PHI for part in _summands(term, 1)):
+        parts_of = _signed_parts(_summands(term, 1))
+        return lambda values: sum(parts_of(values), arb(0))
     if head is IF:
         condition = distance(normal_form(arguments(term)[0]))
         then, otherwise = map(estimate, arguments(term)[1:])
@@ -116,12 +117,11 @@ def distance(formula: Term, relative: bool = True) -> Distance:
     left, right = arguments(args[0]) if head is NOT else args
     summands = _summands(left, 1)
     summands.update(_summands(right, -1))
-    parts = [(estimate(term), count) for term, count in summands.items() if count]
+    parts_of = _signed_parts(summands)
 
     def measure(values: Values) -> float:
         above = below = arb(0)
-        for part, count in parts:
-            value = part(values) if count == 1 else part(values) * count
+        for value in parts_of(values):
             if value > 0:
                 above += value
             else:
@@ -140,6 +140,23 @@ def distance(formula: Term, relative: bool = True) -> Distance:
     return measure
 
 
+def _signed_parts(summands: Counter[Term]) -> Callable[[Values], list[arb]]:
+    """The values of the parts of a sum. Where x > 0, Φ(x) counts as 1 − Φ(−x), so that its tail is not lost."""
+    constant = sum((term.value * count for term, count in summands.items() if isinstance(term, Number)), Fraction(0))
+    cdfs = [(estimate(arguments(term)[0]), count) for term, count in summands.items() if head_of(term) is PHI]
+    others = [(estimate(term), count) for term, count in summands.items() if count and head_of(term) not in (None, PHI)]
+
+    def parts(values: Values) -> list[arb]:
+        found, exact = [part(values) * count for part, count in others], constant
+        for argument, count in cdfs:
+            x = argument(values)
+            found.append(-count * normal_cdf(-x) if x > 0 else count * normal_cdf(x))
+            exact += count * (x > 0)
+        return [*found, enclosure(exact)] if exact else found
+
+    return parts
+
+
 def _logarithm(size: arb) -> float:
     result = float(size.mid().log())
     return max(result, TOUCHES / 2) if result < LOST else LOST
@@ -148,7 +165,7 @@ def _logarithm(size: arb) -> float:
 def _summands(term: Term, sign: int) -> Counter[Term]:
     """The parts of a sum with their signs, so that those on both sides of a comparison cancel."""
     args = arguments(term)
-    if head_of(term) is ADD and not upper_tail(term):
+    if head_of(term) is ADD:
         found = _summands(args[0], sign)
         found.update(_summands(args[1], sign))
         return found

@@ -3,35 +3,61 @@
 import time
 from collections.abc import Sequence
 
-from proofs.claims.conditions import Target
+from proofs.claims.conditions import ANY_POINT, Target
 from proofs.claims.models import model_points
-from proofs.claims.points import Point, exact_points
+from proofs.claims.points import Point, completed, exact_points, total_length
 from proofs.claims.search import Search
 from proofs.claims.space import Space
 from proofs.claims.witnesses import Certifier
 from proofs.kernel.terms import Term
 
 _COST_OF_CERTIFYING = 60  # In evaluations.
+_PATIENCE = 1_000  # Evaluations, in which to find a rival to a long witness.
+_MAX_RIVALS = 6
+_SHORT = 5  # Characters for each value.
 
 
 class Hunt:
     def __init__(self, target: Target, premises: Sequence[Term], space: Space) -> None:
         self.target, self._premises, self._space = target, premises, space
-        self.search = Search(space, target.wanted)
-        self._proposals = self.search.proposals()
-        self.certifier = Certifier(premises, target, space.fixed)
+        self._search = Search(space, target.wanted)
+        self._proposals = self._search.proposals()
+        self._certifier = Certifier(premises, target, space.fixed)
+
+    @property
+    def evaluations(self) -> int:
+        return self._search.evaluations
 
     def by_search(self, evaluations: int, deadline: float) -> Point | None:
-        """Go on until so many evaluations have been spent in all."""
+        """Go on until so many evaluations have been spent in all, or a little longer for a shorter witness."""
         if not self._space.variables:
-            return self.certifier.first_certain([{}])
-        while self.search.evaluations < evaluations and time.monotonic() < deadline:
-            if (position := next(self._proposals)) is not None:
-                self.search.evaluations += _COST_OF_CERTIFYING
-                if (point := self.certifier.first_certain(exact_points(position))) is not None:
-                    return point
-        return None
+            return self._shortest([self._certifier.first_certain([{}])])
+        found: list[Point | None] = []
+        while self._search.evaluations < evaluations and time.monotonic() < deadline:
+            if (position := next(self._proposals)) is None:
+                continue
+            self._search.evaluations += _COST_OF_CERTIFYING
+            points = list(exact_points(position))
+            if (point := self._certifier.first_certain(points)) is None:
+                if self.target is ANY_POINT and self._certifier.crosses(points[4:5]):
+                    return {}  # A point exists, which is all that this hunt asks.
+                continue
+            if self.target is ANY_POINT:
+                return point
+            found.append(point := self._certifier.shortened(point))
+            if total_length(point) <= _SHORT * len(point) or len(found) == _MAX_RIVALS:
+                break
+            evaluations = self._search.evaluations + _PATIENCE
+        return self._shortest(found)
 
     def by_solver(self) -> Point | None:
         formulas = [*self._premises, *self.target.provided, self.target.wanted]
-        return self.certifier.first_certain(model_points(formulas, self._space.variables))
+        point = self._certifier.first_certain(model_points(formulas, self._space.variables))
+        return self._shortest([point and self._certifier.shortened(point)])
+
+    def by_proof(self, deadline: float) -> Point | None:
+        return self._shortest([self._certifier.settle_doubts(deadline)])
+
+    def _shortest(self, points: Sequence[Point | None]) -> Point | None:
+        found = [point for point in points if point is not None]
+        return completed(min(found, key=total_length), self._space.fixed) if found else None

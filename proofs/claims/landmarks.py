@@ -12,11 +12,13 @@ from proofs.language.constants import CEILING, EXP, FLOOR, INV, LOG, PHI, POWER,
 from proofs.language.structure import arguments, head_of, subterms, variables
 
 _ZERO, _ONE = Number(0), Number(1)
-_MOST = 24  # Landmarks of one kind for one variable.
+_MOST = 32  # Landmarks of one kind for one variable.
 
 
 def solutions(left: Term, right: Term, variable: Var) -> list[Term]:
     """Values of the variable, in terms of the others, at which the two sides may be equal."""
+    if variable in left.free and variable in right.free and (root := _balance(left, right, variable)):
+        return [root]
     if variable in right.free:
         left, right = (minus(left, right), _ZERO) if variable in left.free else (right, left)
     if variable not in left.free:
@@ -28,7 +30,8 @@ def solutions(left: Term, right: Term, variable: Var) -> list[Term]:
     if head is MUL and right is _ZERO:
         return [value for arg in holders for value in solutions(arg, right, variable)]
     if len(holders) > 1:
-        return _polynomial_roots(minus(left, right), variable)
+        root = _balance(left, right, variable)
+        return [root] if root else _polynomial_roots(minus(left, right), variable)
     return [value for side in _undone(left, holders[0], right) for value in solutions(holders[0], side, variable)][:4]
 
 
@@ -59,6 +62,30 @@ def _undone(term: Term, inner: Term, value: Term) -> list[Term]:
 
 def _quotient(top: Term, bottom: Term) -> Term:
     return negative(top) if bottom is Number(-1) else over(top, bottom)
+
+
+def _exponent(term: Term, variable: Var) -> Fraction | None:
+    """The k for which the term is c·variable^k, if there is one."""
+    head, args = head_of(term), arguments(term)
+    if variable not in term.free or term is variable:
+        return Fraction(term is variable)
+    first, last = _exponent(args[0], variable), _exponent(args[-1], variable) if head is MUL else Fraction(0)
+    if first is None or last is None:
+        return None
+    if head in (POW, POWER):
+        return first * args[1].value if isinstance(args[1], Number) else None
+    return first + last if head is MUL else -first if head is INV else first / 2 if head is SQRT else None
+
+
+def _balance(left: Term, right: Term, variable: Var) -> Term | None:
+    """The positive value at which two monomials are equal."""
+    first, second = _exponent(left, variable), _exponent(right, variable)
+    if first is None or second is None or first == second or right is _ZERO:
+        return None
+    if first < second:
+        return _balance(right, left, variable)
+    ratio, degree = over(*(substitute(side, {variable: _ONE}) for side in (right, left))), first - second
+    return ratio if degree == 1 else SQRT(ratio) if degree == 2 else POWER(ratio, 1 / degree)
 
 
 def _degree(term: Term, variable: Var) -> int:
@@ -116,12 +143,14 @@ def turning_points(formulas: Iterable[Term], variable: Var) -> list[Term]:
 
 def _turns(term: Term) -> Iterator[tuple[Term, ...]]:
     head, args = head_of(term), arguments(term)
-    if head in (MAX, MIN):
+    if head in (MAX, MIN, ADD):  # A sum is often least where its parts balance.
         yield args
     elif head in (POW, POWER, ABS, INV, SQRT, EXP, PHI, MUL):
         yield from ((arg, _ZERO) for arg in args)
     elif head in (LOG, FLOOR, CEILING):
         yield args[0], _ONE
+    if head in (LOG, EXP):  # Products of powers with these peak where the logarithm is a simple number.
+        yield from ((term if head is LOG else args[0], Number(at)) for at in (1, -1, 2, Fraction(-1, 2)))
 
 
 def _solved(equations: Iterable[tuple[Term, ...]], variable: Var) -> list[Term]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Context, Inexact
 from fractions import Fraction
 
 from flint import arb, ctx
@@ -115,22 +116,28 @@ def exact_points(position: Position) -> Iterator[Point]:
 
 
 def written(value: Term) -> str:
-    """An exact value in ASCII. A rational is one that Python's Fraction reads."""
+    """An exact value in ASCII. A rational is a fraction such as 1/3 or, if that is long, a decimal such as 2e-30."""
     if not isinstance(value, Number):
         return plain(value)
-    top, bottom = map(str, value.value.as_integer_ratio())
-    if bottom == "1" and len(top) - len(top.rstrip("0")) > 12:
-        return f"{top.rstrip('0')}e{len(top) - len(top.rstrip('0'))}"
-    places = len(bottom) + 3
-    if len(bottom) > 13 and (scaled := value.value * 10**places).denominator == 1:
-        digits = str(scaled).rstrip("0")
-        return min(f"{digits}e{len(str(scaled)) - len(digits) - places}", f"{top}/{bottom}", key=len)
-    return str(value.value)
+    return str(value.value) if len(str(value.value)) <= 12 else briefly(value)
 
 
-def length(value: Term) -> int:
+def briefly(value: Number) -> str:
+    """The shortest of the fraction and its exact decimals."""
+    context = Context(prec=4 * _MAX_DECADES)
+    decimal = context.divide(*value.value.as_integer_ratio()).normalize(context)
+    forms = [] if context.flags[Inexact] else [f"{decimal:f}", f"{decimal:e}".replace("+", "")]
+    # A decimal has to be clearly shorter, so that 1/4 and 1000 stay as they are.
+    return min([str(value.value), *forms], key=lambda form: len(form) + 2 * ("." in form) + 3 * ("e" in form))
+
+
+def _length(value: Term) -> int:
     """Short values come first, and rationals before all others."""
-    return len(written(value)) + 1000 * (not isinstance(value, Number))
+    return len(briefly(value)) if isinstance(value, Number) else 1000 + len(plain(value))
+
+
+def total_length(point: Point) -> int:
+    return sum(map(_length, point.values()))
 
 
 def simplest(point: Point, works: Callable[[Point], bool]) -> Point:
@@ -162,4 +169,4 @@ def _simpler(value: Term, whole: bool) -> list[Term]:
         candidates += [rounded(number, digits, whole, rounding) for rounding in (math.floor, math.ceil)]
         candidates.append(_nearby(number, digits, whole))
     usable = [other for other in dict.fromkeys(candidates) if other.sort == INT or not whole]
-    return sorted((other for other in usable if length(other) < length(value)), key=length)
+    return sorted((other for other in usable if _length(other) < _length(value)), key=_length)

@@ -21,7 +21,23 @@ from proofs.language.balls import Real, enclosure
 ORIGIN = Number(0)
 
 _SIMPLE = [Fraction(text) for text in ("1", "1", "1", "2", "2", "1/2", "1/2", "3", "4", "10", "1/4", "1/3", "1/10")]
-_DECADES = (0.5, 1, 1, 1, 2, 2, 3, 3, 6, 6, 12, 40, 300, 30_000)  # How far from 1 an offset may be, in powers of ten.
+_DECADES = (
+    0.5,
+    1,
+    1,
+    1,
+    2,
+    2,
+    3,
+    3,
+    6,
+    6,
+    12,
+    40,
+    300,
+    30_000,
+    10**7,
+)  # How far from 1 an offset may be, in powers of ten.
 _TRIES = 12  # To place one variable within the givens.
 
 
@@ -78,9 +94,9 @@ class Space:
         """A formula in normal form, without the variables that equations fix."""
         return normal_form(substitute(formula, self.fixed))
 
-    def measure(self, position: Position, goal: Distance) -> tuple[float, float]:
+    def measure(self, position: Position, goal: Distance, extra_bits: int) -> tuple[float, float]:
         """The distance from the givens, and then from the goal."""
-        with ctx.workprec(precision(position)):
+        with ctx.workprec(precision(position) + extra_bits):
             values = values_at(position)
             worst = max((distance(constraint)(values) for constraint in self.constraints), default=HOLDS)
             return (worst, LOST) if worst > TOUCHES else (HOLDS, goal(values))

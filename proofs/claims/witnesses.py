@@ -1,13 +1,20 @@
 """The only way to `refuted` and `undefined`: an exact point at which each condition certainly holds."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+
+from flint import arb, ctx
 
 from proofs.claims.conditions import Target
-from proofs.claims.points import Point, completed, length, simplest
+from proofs.claims.points import Point, completed, simplest, total_length
 from proofs.claims.proving import Prover
-from proofs.kernel.terms import Term, Var, substitute
+from proofs.kernel.sorts import REAL
+from proofs.kernel.terms import EQ, IF, LT, Number, Term, Var, substitute
+from proofs.language.balls import enclosure
+from proofs.language.constants import CEILING, FLOOR, minus
 from proofs.language.domains import guards
 from proofs.language.evaluation import MAX_PRECISION, EvaluationError, truth
+from proofs.language.structure import arguments, head_of, subterms
 from proofs.tactics.analysis import ELEMENTARY
 
 _QUICK_PRECISION = 4096
@@ -34,21 +41,30 @@ class Certifier:
         return None
 
     def shortened(self, point: Point) -> Point:
-        """A certain point with short values, and with the variables that equations fix."""
-        return completed(simplest(point, lambda trial: self._undecided(trial) == []), self._fixed)
+        return simplest(point, lambda trial: self._undecided(trial) == [])
 
     def settle_doubts(self, deadline: float) -> Point | None:
         """Ask the kernel about the simplest doubtful point: only a proof shows that irrational sides are equal."""
         if not self._doubtful or len(self._proofs) >= _MAX_PROOFS:
             return None
-        point = min(self._doubtful, key=lambda point: sum(map(length, point.values())))
+        point = min(self._doubtful, key=total_length)
         self._doubtful.clear()
         point = simplest(point, lambda trial: self._undecided(trial) is not None)
         undecided, full = self._undecided(point, MAX_PRECISION), completed(point, self._fixed)
         if undecided is None or (goals := tuple(substitute(term, full) for term in undecided)) in self._proofs:
             return None
         self._proofs.add(goals)
-        return full if all(Prover([]).proves(goal, ELEMENTARY, deadline) for goal in goals) else None
+        return point if all(Prover([]).proves(goal, ELEMENTARY, deadline) for goal in goals) else None
+
+    def crosses(self, points: Iterable[Point]) -> bool:
+        """Whether a root near one of the points meets the conditions. It has no exact value, so is no witness."""
+        for point in points:
+            full = {**point, **self._fixed}
+            for equation in (condition for condition in self._conditions if head_of(condition) is EQ):
+                others = [condition for condition in self._conditions if condition is not equation]
+                if any(_has_root(equation, others, full, variable) for variable in point):
+                    return True
+        return False
 
     def _undecided(self, point: Point, precision: int = _QUICK_PRECISION) -> list[Term] | None:
         """The conditions that evaluation leaves open, or None if one of them fails."""
@@ -65,3 +81,21 @@ class Certifier:
             if holds is None:
                 undecided.append(condition)
         return undecided
+
+
+def _has_root(equation: Term, others: Sequence[Term], point: Point, variable: Var) -> bool:
+    """The intermediate value theorem, on a short interval of one variable throughout which the others hold."""
+    middle, gap = point[variable], minus(*arguments(equation))
+    jumps = any(head_of(part) in (FLOOR, CEILING, IF) for part in subterms([gap, *point.values()]))
+    if jumps or variable.sort != REAL or not isinstance(middle, Number):
+        return False
+    ends = [middle.value * (1 + Fraction(sign, 10**4)) for sign in (-1, 1)]
+    with ctx.workprec(128):
+        throughout = {**point, variable: arb.union(*map(enclosure, ends))}
+    try:
+        if not all(truth(term, throughout, precision=256) for term in (*others, *(g.condition for g in guards(gap)))):
+            return False
+        below, above = ([truth(sign, {**point, variable: end}) for end in ends] for sign in (LT(gap, 0), LT(0, gap)))
+    except EvaluationError:
+        return False
+    return bool((below[0] and above[1]) or (above[0] and below[1]))

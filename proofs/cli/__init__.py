@@ -13,6 +13,8 @@ import typer
 
 from proofs.cli.audit import audit
 from proofs.cli.check import check
+from proofs.cli.plan import plan
+from proofs.cli.regret import regret
 from proofs.cli.shared import print_json
 
 BAD_INPUT = 2
@@ -21,6 +23,8 @@ app = typer.Typer(add_completion=False)
 
 # One line a command, in the order of --help: verify, show, check, regret, plan, audit, report.
 app.command(context_settings={"ignore_unknown_options": True})(check)  # A claim may start with a minus sign.
+app.command()(regret)
+app.command()(plan)
 app.command()(audit)
 
 

@@ -23,9 +23,7 @@ def enclosure(x: Real) -> arb:
 
 def signs(x: Real) -> set[int]:
     """The signs that x may have. Arb's comparisons are true only when they are certain."""
-    ruled_out = {-1: x >= 0, 0: x > 0 or x < 0, 1: x <= 0} if isinstance(x, arb) else None
-    if ruled_out is None:
-        return {(x > 0) - (x < 0)}
+    ruled_out = {-1: x >= 0, 0: x > 0 or x < 0, 1: x <= 0}
     return {sign for sign, impossible in ruled_out.items() if not impossible}
 
 
@@ -37,7 +35,7 @@ def _bounded(x: Fraction) -> Real:
     return x if _bits(x) <= MAX_BITS else enclosure(x)
 
 
-def _is(x: Real, number: int) -> bool:
+def _is(x: Real, number: int | Fraction) -> bool:
     return isinstance(x, Fraction) and x == number
 
 
@@ -94,6 +92,14 @@ def _power(x: Real, y: Real) -> Real:
     return (enclosure(y) * enclosure(x).log()).exp()
 
 
+def exact_logarithm(x: Real, base: Real, *, guess: arb) -> Real:
+    """The logarithm of x to a base, if it is a whole number, and otherwise the ball `guess` that encloses it."""
+    whole = guess.unique_fmpz() if abs(guess) < MAX_BITS else None
+    if whole is not None and isinstance(x, Fraction) and _is(_power(base, Fraction(int(whole))), x):
+        return Fraction(int(whole))
+    return guess
+
+
 def _square_root(x: Real) -> Real:
     if isinstance(x, Fraction) and (root := x if x in (0, 1) else _root(x, 2)) is not None:
         return root
@@ -101,7 +107,9 @@ def _square_root(x: Real) -> Real:
 
 
 def normal_cdf(x: arb) -> arb:
-    return (-x / arb(2).sqrt()).erfc() / 2
+    z = -x / arb(2).sqrt()
+    # Far out, Arb's bound on the slope of erfc is much too wide. The function is monotone, so the ends will do.
+    return (z.lower().erfc().union(z.upper().erfc()) if z > 1000 and z.is_finite() else z.erfc()) / 2
 
 
 def _transcendental(function: Callable[[arb], arb], at: int, value: int | Fraction) -> Callable[[Real], Real]:

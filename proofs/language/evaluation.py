@@ -23,6 +23,7 @@ from proofs.kernel.terms import (
     IMPLIES,
     LE,
     LT,
+    MUL,
     NOT,
     OR,
     App,
@@ -34,7 +35,7 @@ from proofs.kernel.terms import (
 )
 from proofs.language import balls
 from proofs.language.balls import Real
-from proofs.language.constants import PHI, PRODUCT, SUM, negative
+from proofs.language.constants import INV, LOG, PHI, PRODUCT, SUM
 from proofs.language.domains import domain
 from proofs.language.printing import text
 from proofs.language.structure import arguments, head_of, is_defined, operands, unfolded
@@ -125,6 +126,7 @@ class Evaluator:
     def __init__(self, point: Point, supply: Supply | None = None, outer: Evaluator | None = None) -> None:
         self._point, self._supply, self._outer = point, supply, outer
         self._known: dict[Term, Any] = {}
+        self._splits: dict[Term, tuple[Real, Real]] = {}
 
     def number(self, term: Term) -> Real:
         result: Real = self._evaluate(term)
@@ -216,9 +218,35 @@ class Evaluator:
                 raise UndecidedError(f"{text(term)} may be undefined")
             if not inside:
                 raise UndefinedError(term)
-        if head is ADD and (tail := upper_tail(term)):
-            return self.number(tail)
-        return balls.FUNCTIONS[head](*values)
+        result = balls.FUNCTIONS[head](*values)
+        if isinstance(result, arb) and head is ADD:
+            return balls.add(*self._split(term))
+        return self._ratio_of_logarithms(term, result) if isinstance(result, arb) and head is MUL else result
+
+    def _split(self, term: Term) -> tuple[Real, Real]:
+        """A term as a rational plus the rest, so that in 1 − Φ(x) the ones cancel exactly and the tail survives."""
+        if term not in self._splits:
+            head, args = head_of(term), arguments(term)
+            values = [self.number(arg) for arg in args] if head in (ADD, MUL, PHI) else []
+            if head is ADD:
+                parts = tuple(map(balls.add, *map(self._split, args)))
+            elif head is MUL and isinstance(values[0], Fraction) != isinstance(values[1], Fraction):
+                factor, other = (values[0], args[1]) if isinstance(values[0], Fraction) else (values[1], args[0])
+                parts = tuple(balls.multiply(factor, part) for part in self._split(other))
+            elif head is PHI and values[0] > 0:
+                parts = Fraction(1), -balls.FUNCTIONS[PHI](-values[0])
+            else:
+                whole = self.number(term)
+                parts = (whole, Fraction(0)) if isinstance(whole, Fraction) else (Fraction(0), whole)
+            self._splits[term] = parts[0], parts[1]
+        return self._splits[term]
+
+    def _ratio_of_logarithms(self, term: Term, estimate: arb) -> Real:
+        """Balls never show that log(8)/log(2) is whole, which its floor needs."""
+        top, inverse = arguments(term)
+        if head_of(top) is LOG and head_of(inverse) is INV and head_of(bottom := arguments(inverse)[0]) is LOG:
+            return balls.exact_logarithm(*(self.number(arguments(log)[0]) for log in (top, bottom)), guess=estimate)
+        return estimate
 
     def _connective(self, head: Term | None, left: Term, right: Term) -> bool | None:
         """From left to right, as guards read: the right side need be defined only where it matters."""
@@ -239,6 +267,8 @@ class Evaluator:
             first, second = self.truth(left), self.truth(right)
             return None if first is None or second is None else first == second
         possible = balls.signs(balls.subtract(self.number(left), self.number(right)))
+        if len(possible) > 1:
+            possible = balls.signs(balls.add(*map(balls.subtract, self._split(left), self._split(right))))
         if len(possible) > 1 and self._shape(left) == self._shape(right):
             possible = {0}
         return True if possible <= _SIGNS[head] else False if possible.isdisjoint(_SIGNS[head]) else None
@@ -301,12 +331,3 @@ def _limits(variable: Var, body: Term, outer: frozenset[Var]) -> tuple[list[Term
             if left is variable and right.free <= outer and right.sort == INT:
                 highs.append(ADD(right, -step))
     return lows, highs
-
-
-def upper_tail(term: Term) -> Term | None:
-    """Φ(−x) for 1 − Φ(x), where the subtraction would cancel every digit."""
-    one, rest = arguments(term)
-    cdf = arguments(rest)[-1] if arguments(rest) else rest
-    if one is Number(1) and head_of(cdf) is PHI and rest is negative(cdf):
-        return PHI(negative(arguments(cdf)[0]))
-    return None

@@ -108,10 +108,16 @@ class Latex(Text):
 
 class MathML(Text):
     stacks = True
+    # Products are set closer than sums, and connectives further apart than comparisons.
+    _SPACES: ClassVar[dict[str, tuple[float, float]]] = {"·": (0.08, 0.08), ":": (0.1, 0.45)} | dict.fromkeys(
+        "∧∨→↔", (0.5, 0.5)
+    )
 
     def name(self, name: str) -> str:
         letter, subscript = spelling(name)
-        base = f"<mi>{html.escape(letter)}</mi>"
+        # As in TeX, capital Greek letters are upright. A browser would also set a variable's longer name upright.
+        look = ' mathvariant="normal"' if "Α" <= letter <= "Ω" else ' style="font-style:italic"' * (len(letter) > 1)
+        base = f"<mi{look}>{html.escape(letter)}</mi>"
         return f"<msub>{base}<mtext>{html.escape(subscript)}</mtext></msub>" if subscript else base
 
     def word(self, word: str) -> str:
@@ -121,13 +127,17 @@ class MathML(Text):
         return f"<mn>{digits}</mn>"
 
     def symbol(self, symbol: str, *, spaced: bool = False) -> str:
-        return f"<mo>{html.escape(symbol)}</mo>"
+        before, after = self._SPACES.get(symbol, (0, 0))
+        look = f' lspace="{before}em" rspace="{after}em"' if after else ""
+        return f"<mo{look}>{html.escape(symbol)}</mo>"
 
     def row(self, *parts: str) -> str:
         return f"<mrow>{''.join(parts)}</mrow>"
 
     def fenced(self, inside: str, fences: str = "()") -> str:
-        return self.row(self.symbol(fences[0]), inside, self.symbol(fences[1]))
+        """Fences that may stretch are set loosely, so only those round something tall may."""
+        look = f'stretchy="{str(is_tall(inside)).lower()}" lspace="0" rspace="0"'
+        return self.row(f"<mo {look}>{fences[0]}</mo>", inside, f"<mo {look}>{fences[1]}</mo>")
 
     def fraction(self, top: str, bottom: str) -> str:
         return f"<mfrac>{top}{bottom}</mfrac>"
@@ -140,3 +150,7 @@ class MathML(Text):
 
     def big(self, symbol: str, start: str, end: str) -> str:
         return f"<munderover>{self.symbol(symbol)}{start}{end}</munderover>"
+
+
+def is_tall(mathml: str) -> bool:
+    return "<mfrac>" in mathml or "<munderover>" in mathml

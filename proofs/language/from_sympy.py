@@ -239,7 +239,7 @@ def _why_not(expr: Any) -> str:
     if isinstance(expr, BooleanAtom):
         return (
             f"Python or sympy turned a statement into {expr} before it could be read. For an equation write "
-            "Eq(a, b) or Ne(a, b), not == or !=; a comparison of constants has no place in a statement"
+            "Eq(a, b) or Ne(a, b), not == or !=. To compare constants write Le(a, b, evaluate=False)"
         )
     if expr.is_Float:
         exact = Fraction(float(expr)).limit_denominator(10**6)

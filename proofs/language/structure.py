@@ -6,7 +6,7 @@ from functools import cache
 from proofs.kernel.encoding import is_interpreted
 from proofs.kernel.rules import Fact, definitions, specialise
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import AND, IMPLIES, LE, App, Const, Symbol, Term, Var
+from proofs.kernel.terms import AND, IMPLIES, LE, App, Const, Lambda, Symbol, Term, Var
 
 
 def head_of(term: Term) -> Symbol | None:
@@ -15,6 +15,12 @@ def head_of(term: Term) -> Symbol | None:
 
 def arguments(term: Term) -> tuple[Term, ...]:
     return term.args if isinstance(term, App) else ()
+
+
+def applied(function: Term, *args: Term) -> Term:
+    if not isinstance(function, Lambda):
+        raise TypeError("an argument that is a function is always a lambda")
+    return function(*args)
 
 
 def operands(term: Term, head: Const) -> list[Term]:

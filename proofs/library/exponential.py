@@ -1,6 +1,6 @@
 """Inequalities in exp and log that tuning needs again and again."""
 
-from sympy import Rational, exp, log
+from sympy import Ge, Rational, exp, log
 
 from proofs import Proof, theorem
 from proofs.library.symbols import a, p, x
@@ -28,7 +28,7 @@ def log_below_line(proof: Proof) -> None:
 @theorem(given=[x > 0], claim=log(x) <= 2 * x / 5)
 def log_below_rational_line(proof: Proof) -> None:
     """The same with a rational slope, since e > 5/2."""
-    proof.have(exp(1) >= Rational(5, 2))
+    proof.have(Ge(exp(1), Rational(5, 2), evaluate=False))
     proof.conclude(by=log_below_line)
 
 

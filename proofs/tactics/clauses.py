@@ -32,13 +32,11 @@ def is_condition(term: Term) -> bool:
     return term.sort == BOOL and isinstance(head, Const) and head is not FORALL and not is_interpreted(term)
 
 
+@cache
 def is_structured(term: Term) -> bool:
     """Whether proving a formula takes more than arithmetic, because it holds a quantifier or a named condition."""
-    return (
-        head_of(term) is FORALL
-        or is_condition(term)
-        or any(is_structured(a) for a in arguments(term) if a.sort == BOOL and term.sort == BOOL)
-    )
+    parts = (arg for arg in arguments(term) if arg.sort == BOOL)
+    return head_of(term) is FORALL or is_condition(term) or any(map(is_structured, parts))
 
 
 def is_elementary(term: Term) -> bool:
@@ -54,6 +52,11 @@ class Rule:
     fact: Callable[[], Fact]
     variables: tuple[Var, ...] = ()  # The names of its outermost quantifiers.
     chosen: Values = field(default_factory=dict)  # The values that the script gave to some of them.
+    is_case: bool = False  # Its premise is one case of a split, for arithmetic to make, and is not to be proved.
+
+    @classmethod
+    def of(cls, fact: Fact, name: str = "", *, is_case: bool = False) -> Rule:
+        return cls(name, fact.claim, lambda: fact, is_case=is_case)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +82,21 @@ class Clause:
                 widest = [t for t in useful if not any(t.free & fillable < u.free & fillable for u in useful)]
                 return [t for t in useful if t in widest or t in arguments(self.conclusion)]
         return []
+
+    @cached_property
+    def idle(self) -> Values:
+        """The holes that belong to the statement's other clauses. Any value will do for them."""
+        used = self.conclusion.free.union(*(premise.free for premise in self.premises))
+        return {hole: hole for hole in self.holes if hole not in used}
+
+    @cached_property
+    def is_termwise(self) -> bool:
+        """Whether it compares two terms of one kind, as in: if f ≤ g then Σf ≤ Σg."""
+        sides = list(arguments(self.conclusion))
+        return len(sides) == 2 and sides == self.triggers and sides[0].free != sides[1].free
+
+    def key(self, values: Values) -> tuple[object, ...]:
+        return self, *(values[hole] for hole in self.holes)
 
     def matches(self, targets: Sequence[Term], known: Sequence[Term], start: Values) -> Iterator[Values]:
         """Values under which a trigger is one of the `targets`. `known` formulas may settle further variables."""

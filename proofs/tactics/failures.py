@@ -9,7 +9,8 @@ from proofs.kernel.terms import AND, Term
 from proofs.language.domains import guards
 from proofs.language.printing import text
 from proofs.language.structure import operands
-from proofs.tactics.search import Attempt, Scope, Search
+from proofs.tactics.scope import Scope
+from proofs.tactics.search import Attempt, Search
 
 _MACHINERY = {Path(__file__).parent, Path(__file__).parents[1] / "language", Path(inspect.__file__).parent}
 
@@ -41,7 +42,7 @@ def reasons(goal: Term, scope: Scope, search: Search) -> Iterator[str]:
             continue
         explained = True
     for guard in guards(goal):
-        if not search.afresh().prove(guard.condition, scope):
+        if not _holds(guard.condition, scope, search):
             yield f"{text(guard.term)} needs {text(guard.condition)}, which is not among the hypotheses."
             return
     if explained:
@@ -51,11 +52,15 @@ def reasons(goal: Term, scope: Scope, search: Search) -> Iterator[str]:
     yield "The step may be false. If it is true, split it into smaller ones or cite a lemma with by=."
 
 
+def _holds(claim: Term, scope: Scope, search: Search) -> bool:
+    return Search((), search.automatic, search.unfolding).prove(claim, Scope(scope.facts)) is not None
+
+
 def _missing(attempt: Attempt, search: Search) -> str | None:
     scope = attempt.scope
     for condition in attempt.conditions:
         for part in operands(condition, AND):
-            if not search.afresh().prove(part, scope):
+            if not _holds(part, scope, search):
                 return text(part)
         scope = scope.adding(assume(condition))
-    return attempt.missing and text(attempt.missing)
+    return text(attempt.missing) if attempt.missing else None

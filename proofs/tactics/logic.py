@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, reduce
 
-from proofs.kernel.rules import EFFORTS, Fact, arithmetic, generalise, modus_ponens, specialise
+from proofs.kernel.rules import EFFORTS, Fact, arithmetic, discharge, generalise, modus_ponens, specialise
 from proofs.kernel.solver import Effort
 from proofs.kernel.sorts import BOOL, KernelError
 from proofs.kernel.terms import AND, EQ, IMPLIES, Number, Term, Var
@@ -21,6 +21,10 @@ def for_all(arbitrary: Iterable[Var], fact: Fact) -> Fact:
     for variable in reversed(list(arbitrary)):
         fact = generalise(variable, fact)
     return fact
+
+
+def discharged(hypotheses: Sequence[Term], fact: Fact) -> Fact:
+    return reduce(lambda rest, hypothesis: discharge(hypothesis, rest), reversed(hypotheses), fact)
 
 
 def try_arithmetic(claim: Term, premises: Iterable[Fact] = (), efforts: Iterable[Effort] = EFFORTS) -> Fact | None:

@@ -22,7 +22,8 @@ from proofs.language.structure import head_of
 from proofs.tactics import analysis, logic
 from proofs.tactics.clauses import Rule
 from proofs.tactics.failures import ProofError, caller, reasons
-from proofs.tactics.search import Scope, Search
+from proofs.tactics.scope import Scope
+from proofs.tactics.search import Search
 from proofs.tactics.statements import Conjecture, Sequent, implication
 
 
@@ -44,8 +45,9 @@ class Proof:
 
     def __init__(self, name: str, sequent: Sequent, automatic: Sequence[Rule]) -> None:
         self._name, self._sequent, self._automatic = name, sequent, automatic
-        self._scope = reduce(Scope.adding, map(assume, sequent.givens), Scope(()))
+        self._scope = reduce(Scope.adding, map(assume, sequent.givens), Scope())
         self._steps: list[Step] = []
+        self._proved: dict[Term, Fact] = {}  # Side conditions come up again from step to step.
         self._depth = 0
         self._induction: tuple[Var, Term, Term] | None = None
         self._unfolding: tuple[Definition, ...] = ()
@@ -119,7 +121,7 @@ class Proof:
             self._learn(_generalised(variable, fact) if variable else fact)
 
     def _constrains(self, variable: Var) -> bool:
-        return any(variable in hypothesis.free for fact in self._scope.facts for hypothesis in fact.hypotheses)
+        return any(variable in hypothesis.free for hypothesis in self._scope.hypotheses)
 
     def _learn(self, fact: Fact) -> list[Fact]:
         if OMEGA in fact.claim.free and not self._constrains(OMEGA):
@@ -143,7 +145,8 @@ class Proof:
     def _search(self, sources: Sequence[Any] = ()) -> Search:
         rules = [_as_rule(source) for source in sources if not isinstance(source, Definition)]
         definitions = [source for source in (*sources, *self._unfolding) if isinstance(source, Definition)]
-        return Search(rules, self._automatic, frozenset[Const](definition._constant for definition in definitions))
+        unfolding = frozenset(definition._constant for definition in definitions)
+        return Search(rules, self._automatic, unfolding, proved=self._proved)
 
     def _prove(self, goal: Term, heading: str, sources: Sequence[Any] = ()) -> Fact:
         search = self._search(sources)
@@ -179,14 +182,10 @@ class Proof:
         if self._induction:
             n, whole, hypothesis = self._induction
             varying = [given for given in givens if n in given.free]
-            step = generalise(n, discharge(hypothesis, _discharged(varying, fact)))
+            step = generalise(n, discharge(hypothesis, logic.discharged(varying, fact)))
             everywhere = modus_ponens(logic.instance(induction, Lambda(n, whole)), step)
             fact = reduce(modus_ponens, map(assume, varying), logic.instance(everywhere, n))
-        return logic.for_all(self._sequent.variables, _discharged(givens, fact))
-
-
-def _discharged(hypotheses: Sequence[Term], fact: Fact) -> Fact:
-    return reduce(lambda rest, hypothesis: discharge(hypothesis, rest), reversed(hypotheses), fact)
+        return logic.for_all(self._sequent.variables, logic.discharged(givens, fact))
 
 
 def _generalised(variable: Var, fact: Fact) -> Fact:
@@ -198,7 +197,7 @@ def _as_rule(source: Any) -> Rule:
     if isinstance(source, Conjecture):
         raise ProofError(f"{caller()}: {source.name} is a conjecture, so nothing that rests on it is proved")
     if isinstance(source, Fact):  # An axiom.
-        return Rule(str(source.inputs[0]), source.claim, lambda: source)
+        return Rule.of(source, str(source.inputs[0]))
     if not isinstance(rule := getattr(source, "_rule", None), Rule):
         raise StatementError(f"by= takes theorems and definitions, not {source!r}")
     return rule

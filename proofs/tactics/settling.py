@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from proofs.kernel.rules import Fact, arithmetic, assume, discharge, extensionality, generalise, specialise
+from proofs.kernel.rules import Fact, extensionality, specialise
 from proofs.kernel.sorts import BOOL
-from proofs.kernel.terms import EQ, FORALL, IMPLIES, NOT, Lambda, Term, Var, fresh, unused
+from proofs.kernel.terms import EQ, FORALL, Lambda, Term, fresh, unused
 from proofs.language.structure import arguments, head_of, is_defined, subterms, unfolded, unfolding
 from proofs.tactics import analysis
 from proofs.tactics.clauses import is_condition, is_elementary
@@ -27,6 +27,8 @@ def reachable(terms: Sequence[Term]) -> list[Term]:
 
 
 def settle(goal: Term, facts: Sequence[Fact], level: int = analysis.QUICK) -> Fact | None:
+    if known := next((fact for fact in facts if fact.claim is goal), None):
+        return known
     equations = [equation for fact in facts if (equation := _pointwise_equation(fact))]
     facts = _relevant(goal, facts)
     terms = reachable([goal, *(fact.claim for fact in facts)])
@@ -78,21 +80,3 @@ def _same_function(left: Lambda, right: Lambda, facts: list[Fact]) -> Fact | Non
     else:
         equation = settle(EQ(first, second), facts)
     return equation and extensionality(point, equation)
-
-
-def witness(quantified: Term) -> tuple[Var, Fact]:
-    """A new variable c and the hypothesis p(c) → ∀x. p(x): if anything is a counterexample, c is."""
-    [predicate] = arguments(quantified)
-    if not isinstance(predicate, Lambda):
-        raise TypeError("a quantifier takes a lambda")
-    variable = fresh(predicate.sort.domain[0], "j")
-    return variable, assume(IMPLIES(predicate(variable), quantified))
-
-
-def without_witness(variable: Var, hypothesis: Term, fact: Fact) -> Fact:
-    """Drop the hypothesis that `witness` made: some value always meets it."""
-    if hypothesis not in fact.hypotheses:
-        return fact
-    conditional, denial = discharge(hypothesis, fact), NOT(fact.claim)
-    everywhere = generalise(variable, arithmetic(arguments(hypothesis)[0], [conditional, assume(denial)]))
-    return arithmetic(fact.claim, [conditional, discharge(denial, everywhere)])

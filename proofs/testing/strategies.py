@@ -6,11 +6,14 @@ Hypothesis chooses the instance and never the rewards: its choices are not rando
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Literal
 
 from hypothesis import strategies as st
 
 from etc_sim import Bandit, Experiment, InputError
 from etc_sim.inputs import MAX_ARMS, MAX_HORIZON, Number, exact_number, one_of, whole_number
+
+LAWS: tuple[Literal["gaussian", "bernoulli"], ...] = ("gaussian", "bernoulli")
 
 LEVELS = 64
 """How many values a range on a log scale is cut into."""
@@ -30,7 +33,7 @@ def bandits(
 
     `arms` is a number of arms, or the least and the most. Bernoulli arms have σ = 1/2 and take no `sigma`.
     """
-    law = one_of(rewards, "rewards", ("gaussian", "bernoulli"))
+    law = one_of(rewards, "rewards", LAWS)
     if law == "bernoulli" and exact_number(sigma, "sigma") not in (1, Fraction(1, 2)):
         raise InputError("Bernoulli arms have σ = 1/2, and take no other sigma")
     scale = Bandit(law, (Fraction(0),), exact_number(sigma, "sigma")).sigma

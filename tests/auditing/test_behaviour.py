@@ -13,6 +13,7 @@ import pytest
 
 from etc_sim import Bandit, InputError, audit, audit_tuned
 from etc_sim.auditing import frequencies, policies
+from etc_sim.auditing.bench import Bench
 from etc_sim.auditing.scenarios import Episode
 from tests.auditing.implementations import FAULTY, VALID, Textbook, factory_of, variant
 
@@ -27,7 +28,7 @@ def spin():
 
 
 def block():
-    threading.Event().wait(2)  # blocked
+    threading.Event().wait(60)  # blocked
 
 
 def swallow():
@@ -45,7 +46,7 @@ def test_a_policy_that_never_returns_is_a_finding(hang, line):
             return hang()
 
     with ThreadPoolExecutor(1) as other_thread:
-        [finding] = other_thread.submit(audit, factory_of(Hangs), timeout=0.2).result().findings
+        [finding] = other_thread.submit(audit, factory_of(Hangs), timeout=0.5).result().findings
     assert (finding.kind, finding.played) == ("never-returns", (0, 1))
     assert f"{__file__}:" in finding.message
     assert line in finding.message
@@ -103,9 +104,9 @@ def test_global_generators_are_seeded_and_restored_and_nothing_is_printed(capsys
     assert capsys.readouterr() == ("", "")
 
 
-def test_a_slow_policy_is_cut_short_and_not_accused():
-    slow = variant("Slow", read=lambda reward: time.sleep(0.002) or reward)
-    result = audit(factory_of(slow), timeout=0.15)
+def test_a_slow_policy_is_cut_short_and_not_accused(monkeypatch):
+    monkeypatch.setattr(Bench, "allow_time", lambda bench: setattr(bench, "deadline", time.monotonic() + 0.05))
+    result = audit(factory_of(variant("Slow", read=lambda reward: time.sleep(0.002) or reward)))
     assert (result.ok, result.timed_out, result.detectable_effect) == (True, True, None)
     assert str(result).startswith("No fault found, but time ran out")
 

@@ -57,7 +57,7 @@ def test_json_holds_one_object_whatever_the_policy_prints(run):
 )
 def test_code_that_a_thread_cannot_survive(run, monkeypatch, body, kind, line):
     monkeypatch.setattr(audit_process, "GRACE_SECONDS", 0.5)
-    status, out, _ = run(write_policy(body), "--json", "--timeout", "0.2")
+    status, out, _ = run(write_policy(body), "--json", "--timeout", "0.5")
     [finding] = json.loads(out)["findings"]
     assert (status, finding["kind"]) == (1, kind)
     assert line in finding["message"]

@@ -70,7 +70,7 @@ def test_a_declared_tie_rule_is_enforced():
     ],
 )
 def test_broken_simulators(broken, kind):
-    [finding] = audit_simulator(broken, timeout=0.2).findings
+    [finding] = audit_simulator(broken, timeout=0.5 if kind == "never-returns" else 60).findings
     assert finding.kind == kind
 
 

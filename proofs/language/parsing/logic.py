@@ -91,7 +91,8 @@ class Logic:
             first = _subject(part, 0)
             if waiting and first is None:
                 break
-            if first is not None and open_ended is not None and self._may_share_bounds(open_ended, part):
+            shared = first is not None and open_ended is not None and _may_share_bounds(open_ended, part)
+            if shared and (waiting or not self.expressions.term(open_ended.children[0]).free):
                 if not waiting:
                     raise ReadingError(
                         f"{self._quote(open_ended, part)} may or may not bound both variables on both sides: join "
@@ -106,14 +107,6 @@ class Logic:
             if not waiting or (open_ended is not None and kind(open_ended.children[0]) != "NAME"):
                 return statements + [self._relation(open_ended, {-1: name}) for name in waiting]
         raise ReadingError(f"{self._quote(waiting[0])} is not a statement: compare it with something")
-
-    def _may_share_bounds(self, left: Node, right: Node) -> bool:
-        """Whether two neighbours look like `0 < x, y < 1`."""
-        if kind(right) != "chain" or len(left.children) != 3 or len(right.children) != 3:
-            return False
-        (low, first, x), (y, second, high) = left.children, right.children
-        one_way = {first, second} <= {"<", "≤"} or {first, second} <= {">", "≥"}
-        return one_way and x != y and high != x and not (kind(low) == "NAME" and kind(high) == "NAME")
 
     def _relation(self, node: Node, replaced: dict[int, Node]) -> Statement:
         """A chain or a membership, with another variable at one end."""
@@ -148,6 +141,15 @@ class Logic:
         if len(ends) != 2 or not re.fullmatch(r"[(\[][)\]]", brackets):
             raise ReadingError(f"{self._quote(group)} is not an interval such as [0, 1) or a set such as {{1, 2}}")
         return self._chain([ends[0], member, ends[1]], ["<" if bracket in "()" else "≤" for bracket in brackets])
+
+
+def _may_share_bounds(left: Node, right: Node) -> bool:
+    """Whether two neighbours look like `0 < x, y < 1`."""
+    if kind(right) != "chain" or len(left.children) != 3 or len(right.children) != 3:
+        return False
+    (low, first, x), (y, second, high) = left.children, right.children
+    one_way = {first, second} <= {"<", "≤"} or {first, second} <= {">", "≥"}
+    return one_way and x != y and high != x and not _infinite(low)
 
 
 def _real(term: Term) -> Statement:

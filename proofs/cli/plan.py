@@ -1,0 +1,26 @@
+"""banditproof plan: how long should ETC explore?"""
+
+from dataclasses import asdict
+
+from proofs.cli.bandit_options import Horizon, Means, Rewards, Sigma, Ties, read_bandit
+from proofs.cli.shared import JsonFlag, print_json, progress_bar
+
+
+def plan(
+    means: Means,
+    horizon: Horizon,
+    rewards: Rewards = "gaussian",
+    sigma: Sigma = "1",
+    ties: Ties = "random",
+    json: JsonFlag = False,
+) -> None:
+    """Compare the textbook's m with those that minimise the bound and the exact regret."""
+    from proofs.crosscheck.plan import plan as make_plan
+
+    with progress_bar("Searching"):
+        result = make_plan(read_bandit(means, rewards, sigma), horizon, ties=ties)
+    if json:
+        choices = {"textbook": result.textbook, "bound": result.bound, "exact": result.exact}
+        print_json({name: choice and asdict(choice) for name, choice in choices.items()})
+    else:
+        print(result)

@@ -1,0 +1,60 @@
+"""banditproof regret: the bound, the exact regret and a simulation, side by side."""
+
+from contextlib import nullcontext
+from typing import Annotated
+
+import typer
+
+from proofs.cli.bandit_options import Horizon, Means, Rewards, Sigma, Ties, read_bandit
+from proofs.cli.shared import JsonFlag, print_json, progress_bar
+
+
+def regret(
+    means: Means,
+    horizon: Horizon,
+    explore: Annotated[str, typer.Option(metavar="M", help="The pulls of each arm before ETC commits.")],
+    rewards: Rewards = "gaussian",
+    sigma: Sigma = "1",
+    ties: Ties = "random",
+    digits: Annotated[str, typer.Option(metavar="N", help="Certified significant digits.")] = "50",
+    runs: Annotated[str, typer.Option(metavar="N", help="Runs to simulate; 0 skips the simulation.")] = "100000",
+    seed: Annotated[str, typer.Option(metavar="N", help="The same seed gives the same result on any workers.")] = "0",
+    engine: Annotated[
+        str, typer.Option(metavar="means|rewards", help="Draw each empirical mean from its law, or draw every reward.")
+    ] = "means",
+    workers: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Threads to use, by default one a core; or Dask threads to keep busy."),
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Simulate on this Dask cluster.")] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Set the proved bound on ETC's regret beside its exact value and a simulation."""
+    from etc_sim.cluster import dask_executor
+    from proofs.crosscheck.regret import regret as compare
+
+    bandit = read_bandit(means, rewards, sigma)
+    with (
+        nullcontext() if scheduler is None else dask_executor(scheduler) as executor,
+        progress_bar("Regret") as progress,
+    ):
+        result = compare(
+            bandit,
+            horizon,
+            explore,
+            ties=ties,
+            digits=digits,
+            runs=runs,
+            seed=seed,
+            engine=engine,
+            workers=workers,
+            executor=executor,
+            progress=progress,
+        )
+    if not json:
+        print(result)
+        return
+    simulation_keys = ("mean", "low", "high", "runs", "confidence", "commit_counts")
+    simulated = result.simulated and {key: getattr(result.simulated, key) for key in simulation_keys}
+    keys = ("theorem", "bound", "exact", "ratio", "commit_probabilities")
+    print_json({key: getattr(result, key) for key in keys} | {"simulated": simulated})

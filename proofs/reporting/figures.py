@@ -1,0 +1,58 @@
+"""The report's figures, as the bytes of their files."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from proofs.reporting import experiments, plots
+from proofs.reporting.experiments import Row
+
+WIDE, NARROW = 7.0, 3.8  # Inches, for paper and for a phone.
+
+# Each figure's experiment, its plot and its height in inches.
+FIGURES: dict[str, tuple[Callable[[], Sequence[Row]], Callable[[Figure, Any], None], float]] = {
+    "regret-against-gap": (experiments.regret_against_gap, plots.regret_against_gap, 4.0),
+    "regret-against-m": (experiments.regret_against_m, plots.regret_against_m, 5.0),
+    "tail-bound": (experiments.tails, plots.tails, 5.0),
+}
+
+
+@dataclass(frozen=True)
+class Drawing:
+    name: str
+    rows: Sequence[Row]
+    size: tuple[float, float]
+    svg: bytes
+    narrow_svg: bytes
+    pdf: bytes
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        table = io.StringIO()
+        csv.writer(table, lineterminator="\n").writerows([self.rows[0]._fields, *self.rows])
+        return {f"{self.name}.svg": self.svg, f"{self.name}.pdf": self.pdf, f"{self.name}.csv": table.getvalue().encode()}
+
+
+@cache
+def drawing(name: str) -> Drawing:
+    """Run an experiment and plot it. Seeds are fixed and no date is recorded, so the bytes are the same each time."""
+    experiment, plot, height = FIGURES[name]
+    rows = experiment()
+    # The caller's own matplotlib settings neither reach the figure nor change.
+    with matplotlib.style.context(["default", plots.STYLE]):
+        wide, narrow = (Figure((width, height), layout="constrained") for width in (WIDE, NARROW))
+        for figure in (wide, narrow):
+            plot(figure, rows)
+        return Drawing(name, rows, (WIDE, height), _saved(wide, "svg"), _saved(narrow, "svg"), _saved(wide, "pdf"))
+
+
+def _saved(figure: Figure, kind: str) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format=kind, metadata={{"svg": "Date", "pdf": "CreationDate"}[kind]: None})
+    return file.getvalue()

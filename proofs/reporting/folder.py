@@ -1,0 +1,82 @@
+"""Putting a report into a folder that may hold an earlier report, and other people's files.
+
+A page's head says that it is a report, whether everything in it held, and the digest of each file that came with it.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from etc_sim.inputs import InputError
+
+PAGE = "index.html"
+_STAMP = re.compile(rb'<meta name="banditproof-report" content="(passed|failed)([ 0-9a-f]*)">')
+
+
+def stamp(ok: bool, files: Mapping[str, bytes]) -> str:
+    """The content of the page's "banditproof-report" meta element."""
+    return " ".join(["passed" if ok else "failed", *map(_digest, files.values())])
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def check(self) -> None:
+        """Refuse, before any work is done, a folder that cannot take the page."""
+        with self._reporting():
+            nearest = next(folder for folder in (self.path, *self.path.parents) if os.path.lexists(folder))
+            if not nearest.is_dir():
+                raise InputError(f"{nearest} is not a folder: the report needs one")
+            if not os.access(nearest, os.W_OK | os.X_OK):
+                raise InputError(f"cannot write the report to {self.path}: Permission denied")
+            if not self._stamp():
+                self._refuse_stranger(PAGE, set())
+
+    def holds_passed_report(self) -> bool:
+        with self._reporting():
+            return self._stamp()[:1] == ["passed"]
+
+    def publish(self, page: str, files: Mapping[str, bytes]) -> list[Path]:
+        """Write everything aside, and only then move it into place, the page last."""
+        self.check()
+        contents = {**files, PAGE: page.encode(errors="backslashreplace")}
+        with self._reporting():
+            for name, content in files.items():
+                self._refuse_stranger(name, {*self._stamp(), _digest(content)})
+            self.path.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(dir=self.path, prefix=".banditproof-") as aside:
+                for name, content in contents.items():
+                    Path(aside, name).write_bytes(content)
+                return [Path(aside, name).replace(self.path / name) for name in contents]
+
+    def _stamp(self) -> list[str]:
+        found = _STAMP.search(_plain_content(self.path / PAGE) or b"")
+        return (found[1] + found[2]).decode().split() if found else []
+
+    def _refuse_stranger(self, name: str, ours: set[str]) -> None:
+        file = self.path / name
+        content = _plain_content(file)
+        if os.path.lexists(file) and (content is None or _digest(content) not in ours):
+            raise InputError(f"{file} is not as a report left it, so it stays: move it, or choose another folder")
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"cannot write the report to {self.path}: {error.strerror}") from error
+
+
+def _plain_content(file: Path) -> bytes | None:
+    """None for a link or a folder, which no report leaves."""
+    return file.read_bytes() if file.is_file() and not file.is_symlink() else None
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

@@ -1,0 +1,115 @@
+"""A dependency graph laid out in rows, each result below those that it uses."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from itertools import accumulate, pairwise
+from statistics import fmean
+
+BOX_HEIGHT, ROW_HEIGHT, SPACING, MARGIN = 24, 58, 10, 4  # Pixels.
+SWEEPS = 12
+
+Edges = Mapping[str, Collection[str]]  # What each node uses.
+
+
+@dataclass(eq=False)
+class Box:
+    """A node or, with no name, the place where an edge crosses a row. `x` is its centre."""
+
+    name: str
+    width: float
+    row: int
+    x: float = 0
+
+    @property
+    def top(self) -> float:
+        return MARGIN + self.row * ROW_HEIGHT
+
+
+@dataclass(frozen=True)
+class Graph:
+    width: float
+    height: float
+    boxes: list[Box]
+    paths: dict[tuple[str, str], str]  # SVG path data, from the result that is used to the one that uses it.
+
+
+def reduced(uses: Edges, shown: Collection[str]) -> dict[str, list[str]]:
+    """The edges among the `shown` nodes, through any others, less those that a longer path implies."""
+    below: dict[str, set[str]] = {}
+    for node in TopologicalSorter(uses).static_order():
+        below[node] = set(uses.get(node, ())).union(*(below[used] for used in uses.get(node, ())))
+    edges = {}
+    for node in shown:
+        reached = [other for other in shown if other in below[node]]
+        edges[node] = [other for other in reached if not any(other in below[between] for between in reached)]
+    return edges
+
+
+def laid_out(uses: Edges, widths: Mapping[str, float]) -> Graph:
+    """Sugiyama's method: assign rows, order each row to cut crossings, then straighten the edges."""
+    boxes = {name: Box(name, widths[name], row) for name, row in _rows(uses).items()}
+    routes = {
+        (used, user): [boxes[used], *(Box("", 0, row) for row in range(boxes[used].row + 1, box.row)), box]
+        for user, box in boxes.items()
+        for used in uses[user]
+    }
+    everything = list(dict.fromkeys([*boxes.values(), *(box for route in routes.values() for box in route)]))
+    rows = [[box for box in everything if box.row == row] for row in range(1 + max(box.row for box in everything))]
+    _arrange(rows, [link for route in routes.values() for link in pairwise(route)])
+    left = min(box.x - box.width / 2 for box in everything)
+    for box in everything:
+        box.x += MARGIN - left
+    width = max(box.x + box.width / 2 for box in everything) + MARGIN
+    paths = {edge: _path(route) for edge, route in routes.items()}
+    return Graph(width, rows[-1][0].top + BOX_HEIGHT + MARGIN, list(boxes.values()), paths)
+
+
+def _rows(uses: Edges) -> dict[str, int]:
+    """As high as its lemmas allow, and then, to keep edges short, just above its first user."""
+    rows: dict[str, int] = {}
+    for node in TopologicalSorter(uses).static_order():
+        rows[node] = max((rows[used] + 1 for used in uses[node]), default=0)
+    for node in reversed(rows):
+        users = [rows[user] for user in uses if node in uses[user]]
+        if len(users) >= max(1, len(uses[node])):
+            rows[node] = min(users) - 1
+    return rows
+
+
+def _arrange(rows: list[list[Box]], links: Sequence[tuple[Box, Box]]) -> None:
+    """Sweep down and up, moving each box towards its neighbours in the row just left, and at last towards all."""
+    above: dict[Box, list[Box]] = {box: [] for row in rows for box in row}
+    below: dict[Box, list[Box]] = {box: [] for box in above}
+    for upper, lower in links:
+        above[lower].append(upper)
+        below[upper].append(lower)
+    both = {box: above[box] + below[box] for box in above}
+    for row in rows:
+        _place(row, dict.fromkeys(row, 0))
+    for neighbours, order in [(above, rows), (below, rows[::-1])] * SWEEPS + [(both, rows)] * SWEEPS:
+        for row in order:
+            _place(row, {box: fmean(other.x for other in neighbours[box] or [box]) for box in row})
+
+
+def _place(row: list[Box], wishes: Mapping[Box, float]) -> None:
+    """Put each box as near its wish as the others allow: boxes that would overlap move as one block."""
+    row.sort(key=wishes.__getitem__)
+    offsets = [0.0, *accumulate((a.width + b.width) / 2 + SPACING for a, b in pairwise(row))]
+    blocks: list[list[float]] = []
+    for box, offset in zip(row, offsets, strict=True):
+        blocks.append([wishes[box] - offset])
+        while len(blocks) > 1 and fmean(blocks[-2]) > fmean(blocks[-1]):
+            blocks[-2:] = [blocks[-2] + blocks[-1]]
+    for box, offset, start in zip(row, offsets, (fmean(block) for block in blocks for _ in block), strict=True):
+        box.x = start + offset
+
+
+def _path(route: Iterable[Box]) -> str:
+    """Curved between rows and straight across them, so that it passes behind no box."""
+    curves = []
+    for upper, lower in pairwise(route):
+        bottom, middle = upper.top + BOX_HEIGHT, (upper.top + BOX_HEIGHT + lower.top) / 2
+        start = f"M{upper.x:.0f} {bottom}" if upper.name else f"V{bottom}"
+        curves.append(f"{start}C{upper.x:.0f} {middle} {lower.x:.0f} {middle} {lower.x:.0f} {lower.top}")
+    return "".join(curves)

@@ -1,0 +1,44 @@
+"""What is known where a goal stands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from proofs.kernel.rules import Fact
+from proofs.kernel.sorts import OUTCOME
+from proofs.kernel.terms import Term, Var
+from proofs.language.structure import variables
+from proofs.tactics.clauses import Rule, is_structured
+from proofs.tactics.logic import conjuncts
+
+
+@dataclass(frozen=True)
+class Scope:
+    facts: tuple[Fact, ...] = ()
+    trail: tuple[Term, ...] = ()  # The goals that wait on this one.
+    busy: frozenset[Term] = frozenset()  # The rules whose premises are being proved.
+    aside: bool = False  # A side condition gets only a quick search.
+
+    def adding(self, fact: Fact) -> Scope:
+        return replace(self, facts=(*self.facts, *conjuncts(fact)))
+
+    def knows(self, claim: Term) -> Fact | None:
+        return next((fact for fact in self.facts if fact.claim is claim), None)
+
+    @cached_property
+    def hypotheses(self) -> frozenset[Term]:
+        return frozenset[Term]().union(*(fact.hypotheses for fact in self.facts))
+
+    @cached_property
+    def variables(self) -> list[Var]:
+        return variables([*self.hypotheses, *(fact.claim for fact in self.facts)])
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """The facts that arithmetic cannot use as they stand."""
+        return [Rule.of(fact) for fact in self.facts if is_structured(fact.claim)]
+
+    def outcome(self, goal: Term) -> Var | None:
+        """The outcome that a pointwise goal is about."""
+        return next((v for v in (*variables([goal]), *self.variables) if v.sort == OUTCOME), None)

@@ -1,0 +1,46 @@
+"""Against a real Dask cluster of processes on loopback."""
+
+import os
+import signal
+from functools import partial
+
+import pytest
+
+from etc_sim import Bandit, InputError, simulate
+from etc_sim.cluster import dask_executor
+
+distributed = pytest.importorskip("distributed")
+
+run = partial(simulate, Bandit.gaussian("0,-0.2,-0.1"), 1000, 50, runs=20_000_000, seed=3)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as local:
+        yield local
+
+
+def test_a_worker_killed_in_mid_run_changes_nothing(cluster):
+    with distributed.Client(cluster, set_as_default=False) as client:
+        victims = list(client.run(os.getpid).values())[:1]
+    killed_at = []
+
+    def kill_once(done, runs):
+        if victims:
+            os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
+            killed_at.append(done / runs)
+
+    with dask_executor(cluster.scheduler_address) as executor:
+        assert run(executor=executor, progress=kill_once) == run(workers=1)
+    assert killed_at[0] < 0.5
+
+
+def test_a_client_is_not_mistaken_for_an_executor(cluster):
+    with distributed.Client(cluster, set_as_default=False) as client, pytest.raises(InputError, match="get_executor"):
+        run(executor=client)
+
+
+@pytest.mark.parametrize("address", ["", "nonsense://127.0.0.1", "127.0.0.1:port"])
+def test_a_malformed_address_is_bad_input(address):
+    with pytest.raises(InputError, match="scheduler"):
+        dask_executor(address).__enter__()
