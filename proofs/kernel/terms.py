@@ -45,6 +45,28 @@ class Term(Sealed):
     height: int  # How deeply its lambdas nest.
     is_event: bool  # Of a boolean term: it is measurable, so it may choose between numbers.
 
+    # Shorthand only: nothing is simplified.
+    def __add__(self, other: Term | int | Fraction) -> Term:
+        return ADD(self, other)
+
+    def __radd__(self, other: int | Fraction) -> Term:
+        return ADD(other, self)
+
+    def __mul__(self, other: Term | int | Fraction) -> Term:
+        return MUL(self, other)
+
+    def __rmul__(self, other: int | Fraction) -> Term:
+        return MUL(other, self)
+
+    def __neg__(self) -> Term:
+        return MUL(-1, self)
+
+    def __sub__(self, other: Term | int | Fraction) -> Term:
+        return self + -other
+
+    def __rsub__(self, other: int | Fraction) -> Term:
+        return other + -self
+
 
 def _intern(cls: type[_S], key: tuple[Any, ...], **fields: object) -> _S:
     defaults = {"free": frozenset(), "height": 0, "is_event": True}
