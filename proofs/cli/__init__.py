@@ -15,17 +15,23 @@ from proofs.cli.audit import audit
 from proofs.cli.check import check
 from proofs.cli.plan import plan
 from proofs.cli.regret import regret
+from proofs.cli.report import report
 from proofs.cli.shared import print_json
+from proofs.cli.show import show
+from proofs.cli.verify import verify
 
 BAD_INPUT = 2
 
 app = typer.Typer(add_completion=False)
 
 # One line a command, in the order of --help: verify, show, check, regret, plan, audit, report.
+app.command()(verify)
+app.command()(show)
 app.command(context_settings={"ignore_unknown_options": True})(check)  # A claim may start with a minus sign.
 app.command()(regret)
 app.command()(plan)
 app.command()(audit)
+app.command()(report)
 
 
 def print_version(asked: bool) -> None:

@@ -1,0 +1,23 @@
+"""banditproof verify"""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from proofs.cli.shared import JsonFlag, print_json, progress_bar
+
+
+def verify(
+    files: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE.py ...]", help="Your own theorems and conjectures.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Prove the library or your files, and hold each bound to exact values and simulation."""
+    from proofs.crosscheck import verification
+
+    with progress_bar("verifying") as progress:
+        found = verification.verify(*files or (), progress=progress)
+    print_json({"ok": found.ok, **asdict(found)}) if as_json else print(found)
+    raise typer.Exit(0 if found.ok else 1)

@@ -1,0 +1,130 @@
+"""The search for an instance that refutes a statement. Finding none proves nothing."""
+
+import random
+from collections.abc import Iterator
+from itertools import product
+
+from proofs.claims import check
+from proofs.crosscheck import knobs
+from proofs.crosscheck.checks import against_simulation_alone
+from proofs.crosscheck.knobs import Knob, Setting
+from proofs.crosscheck.results import Check, ConjectureResult, counted
+from proofs.crosscheck.trials import Bench, Trial
+from proofs.kernel.sorts import INT, REAL
+from proofs.tactics.statements import Statement
+
+DIGITS = 20
+INSTANCES, MAX_DRAWS = 1000, 8000
+CLIMBS, STEPS_PER_CLIMB = 25, 40
+
+
+def attack(statement: Statement) -> tuple[ConjectureResult, list[Check]]:
+    """The verdict, and for UCB the checks against simulation, which cannot certify one."""
+    bench = Bench(statement._sequent, DIGITS)
+
+    def left_open(message: str) -> ConjectureResult:
+        return ConjectureResult(statement.name, statement.label, "open", message)
+
+    if bench.space.strangers:
+        return left_open(f"not tried: {bench.obstacle()}"), []
+    if bench.space.plays_ucb and (checks := against_simulation_alone(statement.name, bench)):
+        return left_open("UCB has no exact values, so it was only held to simulation"), checks
+    search = _Search(bench)
+    found = search.counterexample()
+    failure = f"false {bench.failure(search.smallest(found))}" if found else _by_arithmetic(statement)
+    if failure:
+        return ConjectureResult(statement.name, statement.label, "refuted", failure), []
+    return left_open(search.summary()), []
+
+
+def _by_arithmetic(statement: Statement) -> str | None:
+    """`check` reaches points that are not round, if the statement is one that it reads."""
+    variables = statement._sequent.variables
+    if any(variable.sort not in (INT, REAL) for variable in variables):
+        return None
+    try:
+        verdict = check(statement.claim, statement.given, [v.name for v in variables if v.sort == INT])
+    except ValueError:
+        return None
+    return f"false. {verdict.explanation}" if verdict.status == "refuted" else None
+
+
+class _Search:
+    def __init__(self, bench: Bench) -> None:
+        self._bench, self._rng = bench, random.Random(0)
+        self._seen: dict[tuple[object, ...], Trial | None] = {}
+        self._knobs = bench.space.knobs
+        counts = [knob for knob in self._knobs if type(knob.values[0]) is int]
+        self._counts = sorted(counts, key=lambda knob: (knob is not knobs.ARMS, knob.name != "n"))
+        self._others = [knob for knob in self._knobs if knob not in counts]
+
+    def _try(self, setting: Setting) -> Trial | None:
+        if (key := (*setting.values(),)) not in self._seen:
+            self._seen[key] = self._bench.trial(setting)
+        return self._seen[key]
+
+    def counterexample(self) -> Trial | None:
+        return next((trial for trial in self._trials() if trial.holds is False), None)
+
+    def _trials(self) -> Iterator[Trial]:
+        """Random instances, then climbs from some of them towards where the bound is tightest."""
+        drawn: list[Trial] = []
+        for _ in range(MAX_DRAWS):
+            if len(drawn) < INSTANCES and (trial := self._try(self._bench.space.draw(self._rng))):
+                drawn.append(trial)
+                yield trial
+        scales = [knob for knob in self._knobs if len(knob.values) > 10]
+        # The tightest instances are often degenerate, so most climbs start elsewhere.
+        drawn.sort(key=lambda trial: -trial.tightness)
+        for best in drawn[: len(drawn) // 2 : max(1, len(drawn) // (2 * CLIMBS))] if scales else ():
+            for _ in range(STEPS_PER_CLIMB):
+                moved = self._rng.sample(scales, self._rng.randint(1, min(2, len(scales))))
+                step = {knob: self._rng.choice([*knob.near(best.setting[knob], 6)]) for knob in moved}
+                if trial := self._try({**best.setting, **step}):
+                    yield trial
+                    best = max(best, trial, key=lambda trial: trial.tightness)
+
+    def smallest(self, found: Trial) -> Trial:
+        """Fewer arms, then a shorter horizon and smaller counts, then rounder numbers, while the claim stays false."""
+        while True:
+            trials = filter(None, map(self._try, self._simpler(found.setting)))
+            if not (smaller := next((trial for trial in trials if trial.holds is False), None)):
+                return found
+            found = smaller
+
+    def _simpler(self, setting: Setting) -> Iterator[Setting]:
+        def simpler(knob: Knob) -> tuple[object, ...]:
+            return knob.simplest[: knob.simplest.index(setting[knob])]
+
+        order = [*self._counts, *self._others]
+        for knob in order:
+            yield from ({**setting, knob: value} for value in simpler(knob))
+        # A count often falls only if later knobs move with it, as the gap must grow when the horizon shrinks.
+        for place, count in enumerate(self._counts):
+            later = order[place + 1 :]
+            for value in [value for value in simpler(count) if value > 0][-2:]:
+                for knob in later:
+                    yield from ({**setting, count: value, knob: other} for other in knob.near(setting[knob], 14))
+                for second, knob in product(self._counts[place + 1 :], self._others):
+                    for less, other in product(simpler(second)[-2:], knob.near(setting[knob], 3)):
+                        yield {**setting, count: value, second: less, knob: other}
+
+    def summary(self) -> str:
+        trials = [trial for trial in self._seen.values() if trial]
+        if not trials:
+            return f"not tried: {self._bench.obstacle()}"
+        ranges = []
+        for knob in self._knobs:
+            values = {trial.setting[knob] for trial in trials}
+            if knob is knobs.LAW:
+                ranges.append(
+                    " and ".join(sorted({law.partition(",")[0].title() for law in values})[::-1]) + " rewards"
+                )
+            elif knob in self._counts or len(knob.values) > 10:
+                low, high = (f"{float(end(values)):g}" for end in (min, max))
+                ranges.append(f"{knob.name} = {low}" if low == high else f"{knob.name} from {low} to {high}")
+        ties = sum(trial.holds is None for trial in trials)
+        close = f", {ties:,} of them too close to call" * bool(ties)
+        return "\n".join(
+            filter(None, [f"no counterexample in {counted(len(trials), 'instance')}{close}", ", ".join(ranges)])
+        )

@@ -1,0 +1,59 @@
+"""What `show` returns, and how that reads as text."""
+
+from dataclasses import dataclass, field
+from textwrap import indent
+from typing import Literal
+
+from etc_sim.display import Displayed, table
+
+Status = Literal["proved", "failed", "conjecture", "definition", "axiom"]
+
+
+@dataclass(frozen=True)
+class Explanation(Displayed):
+    """A statement as the kernel holds it. Only a proved one has `steps`, `uses` and `axioms`.
+
+    `message` says why a proof failed, and `latex` is a whole document.
+    """
+
+    name: str
+    label: str
+    status: Status
+    doc: str
+    given: tuple[str, ...]
+    claim: str
+    steps: tuple[str, ...]
+    uses: tuple[str, ...]
+    axioms: tuple[str, ...]
+    message: str
+    latex: str = field(repr=False)
+
+    def __str__(self) -> str:
+        rows = [("given", given) for given in self.given]
+        rows.append(("claim" if self.status != "definition" else "means", self.claim))
+        steps = [f"{number:>2}. {step}" for number, step in enumerate(self.steps, 1)]
+        rests_on = [("uses", ", ".join(self.uses) or "no lemma"), ("axioms", ", ".join(self.axioms) or "none")]
+        parts = [table(rows), self.doc, "\n".join(steps), table(rests_on) * (self.status == "proved"), self.message]
+        return heading(self.name, self.label, self.status) + "\n" + indent("\n\n".join(filter(None, parts)), "  ")
+
+
+def heading(name: str, label: str, status: Status) -> str:
+    standing = {"failed": "NOT PROVED", "conjecture": "a conjecture", "definition": "a definition", "axiom": "an axiom"}
+    return f"{name}{f' ({label})' if label else ''}: {standing.get(status, status)}"
+
+
+@dataclass(frozen=True)
+class Contents(Displayed):
+    """The names that `show` knows, each with its label or its description. Listing them runs no proof."""
+
+    theorems: dict[str, str]
+    conjectures: dict[str, str]
+    definitions: dict[str, str]
+    axioms: dict[str, str]
+    errors: tuple[str, ...]
+    latex: str = field(repr=False)
+
+    def __str__(self) -> str:
+        groups = {kind: vars(self)[kind] for kind in ("theorems", "conjectures", "definitions", "axioms")}
+        parts = [f"{kind}\n{indent(table([*names.items()]), '  ')}" for kind, names in groups.items() if names]
+        return "\n\n".join([*parts, *self.errors])

@@ -1,0 +1,200 @@
+"""The instances on which a statement can be tried, read off its shape.
+
+The shape only suggests instances. Whether one meets the hypotheses is decided afterwards, by evaluating them.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from etc_sim import Bandit
+from proofs.crosscheck import knobs, models
+from proofs.crosscheck.knobs import Knob, Setting
+from proofs.crosscheck.measurements import exact_ball
+from proofs.crosscheck.models import BEST, MAX_RANGE, MU, PRIMITIVES, A, Game, K, Model, R, Sample
+from proofs.crosscheck.rewards import STANDARD_NORMAL, Measure, Reading, Rewards, UninterpretedError
+from proofs.kernel.sorts import INT, OUTCOME, REAL
+from proofs.kernel.terms import AND, EQ, LE, Lambda, Number, Term, Var
+from proofs.language import evaluation
+from proofs.language.constants import PRODUCT, SUM
+from proofs.language.evaluation import EvaluationError, Evaluator, Point, Supply
+from proofs.language.names import OMEGA
+from proofs.language.printing import text
+from proofs.language.structure import arguments, head_of, is_defined, operands, unfolded
+from proofs.tactics.statements import Sequent
+
+
+@dataclass(frozen=True)
+class Instance:
+    """Values for a statement's numbers, and a model for whatever else it speaks of."""
+
+    point: Point
+    model: Model | None
+
+    def supply(self, measure: Measure) -> Supply | None:
+        return self.model and partial(self.model.supply, measure)
+
+    def __str__(self) -> str:
+        supply, parts = self.supply(partial(exact_ball, digits=20)), []
+        numbers = [variable for variable in self.point if not variable.sort.domain and variable not in (K, BEST)]
+        for variable in sorted(numbers, key=lambda variable: (variable.sort != INT, variable.name)):
+            value = evaluation.value(variable, self.point, digits=8, supply=supply)
+            shown = knobs.shown(value) if isinstance(value, Fraction) else f"{float(value):.8g}…"
+            parts.append(f"{text(variable)} = {shown}")
+        return "; ".join(filter(None, [", ".join(parts), self.model and str(self.model)]))
+
+
+class Space:
+    """The knobs that select an instance of a statement."""
+
+    def __init__(self, sequent: Sequent) -> None:
+        variables = sequent.variables
+        self._in_givens = [part for given in sequent.givens for part in _parts(given)]
+        self._is_game = not {A, R, MU}.isdisjoint(variables)
+        tables = [variable for variable in variables if variable.sort in (REAL.of(OUTCOME), REAL.of(INT, OUTCOME))]
+        self._table = R if self._is_game else next(iter(tables), None)
+        settled = {A, R, MU, K, BEST} if self._is_game else {self._table}
+        numbers = [variable for variable in variables if variable.sort in (INT, REAL) and variable not in settled]
+        self.strangers = [variable for variable in variables if variable not in {*numbers, *settled}]
+        self._defined = _definitions(sequent.givens, numbers)
+        self._own = {variable: knobs.of_variable(variable) for variable in numbers if variable not in self._defined}
+        self._explore, self._level = self._argument(models.ETC), self._argument(models.UCB)
+        self.plays_ucb = self._is_game and self._explore is None and self._level is not None
+        hidden = knobs.OF_GAMES if self._is_game else knobs.OF_SAMPLES if self._table else ()
+        any_policy = A in variables and self._explore is None and self._level is None
+        self.knobs: list[Knob] = [*hidden, *self._own.values(), *[knobs.EXPLORE] * any_policy]
+        sums = (part for part in [*self._in_givens, *_parts(sequent.claim)] if head_of(part) in (SUM, PRODUCT))
+        self._lengths = [arguments(total)[0] for total in sums if not {OMEGA, self._table} <= total.free]
+
+    def _argument(self, head: Term) -> Term | None:
+        """The last argument of the first hypothesis of this kind."""
+        return next((arguments(part)[-1] for part in self._in_givens if head_of(part) is head), None)
+
+    def draw(self, rng: random.Random, wishes: Mapping[str, Any] | None = None) -> Setting:
+        """Knobs take the values wished for them by name, and random ones otherwise."""
+        wishes = wishes or {}
+        return {knob: wishes[knob.name] if knob.name in wishes else knob.draw(rng) for knob in self.knobs}
+
+    def instance(self, setting: Setting) -> Instance:
+        """Raises a ValueError if the setting describes no instance, or one that would take too long."""
+        point: dict[Var, Any] = {variable: setting[knob] for variable, knob in self._own.items()} | self._defined
+        model: Model | None = None
+        if self._is_game:
+            model = self._game(setting, point)
+        elif self._table:
+            model = self._sample(self._table, setting, point)
+        evaluator = Evaluator(point)
+        if any(length.free <= point.keys() and evaluator.integer(length) > MAX_RANGE for length in self._lengths):
+            raise EvaluationError("a sum is too long")
+        return Instance(point, model)
+
+    def _game(self, setting: Setting, point: dict[Var, Any]) -> Game:
+        means = knobs.means(setting)
+
+        def mean(arm: int) -> Fraction:
+            if not 1 <= arm <= len(means):
+                raise EvaluationError(f"there is no arm {arm}")
+            return means[arm - 1]
+
+        point |= {K: len(means), BEST: means.index(max(means)) + 1, MU: mean}
+        evaluator = Evaluator(point)
+        if setting[knobs.LAW] == "gaussian":
+            bandit = Bandit.gaussian(means, _noise(self._argument(models.SUBGAUSSIAN_REWARDS), evaluator))
+        elif min(means) > 0 and max(means) < 1:
+            bandit = Bandit.bernoulli(means)
+        else:
+            raise EvaluationError("these are not the means of coins")
+        game = Game(Rewards(bandit, R), "first" if setting[knobs.LAW] == "bernoulli, first" else "random")
+        if self._level is not None and self.plays_ucb:
+            return replace(game, level=_rational(self._level, evaluator))
+        explore = setting.get(knobs.EXPLORE, 1) if self._explore is None else evaluator.integer(self._explore)
+        if explore < 1:
+            raise EvaluationError("ETC explores at least once")
+        return replace(game, explore=int(explore))
+
+    def _sample(self, table: Var, setting: Setting, point: Point) -> Sample:
+        """A law that makes the hypotheses on its mean, its noise and its range tight."""
+        evaluator = Evaluator(point)
+        base = STANDARD_NORMAL if setting[knobs.LAW] == "gaussian" else Bandit.bernoulli([setting[knobs.BIAS]])
+        scale = _noise(self._argument(models.SUBGAUSSIAN), evaluator) / base.sigma
+        rewards = Rewards(base, table, -scale * base.means[0], scale)
+        for part in self._in_givens:
+            if head_of(part) is models.SUBGAUSSIAN:
+                with suppress(EvaluationError):
+                    reading = Reading(rewards, partial(exact_ball, digits=20), arguments(part)[0], evaluator)
+                    if isinstance(excess := reading.mean(reading.affine(reading.body)), Fraction):
+                        return Sample(replace(rewards, offset=rewards.offset - excess))
+        low, high = (self._limit(table, side, evaluator) for side in (0, 1))
+        if low is not None:
+            rewards = replace(rewards, offset=low, scale=scale if high is None else high - low)
+        elif high is not None:
+            rewards = replace(rewards, offset=high - scale)
+        if rewards.scale <= 0:
+            raise EvaluationError("the range is empty")
+        return Sample(rewards)
+
+    def _limit(self, table: Var, side: int, evaluator: Evaluator) -> Fraction | None:
+        """What a hypothesis compares the variable with, on its left (0) or its right (1)."""
+        for part in self._in_givens:
+            if head_of(part) is LE and head_of(arguments(part)[1 - side]) is table:
+                with suppress(EvaluationError):
+                    return _rational(arguments(part)[side], evaluator)
+        return None
+
+
+def _rational(term: Term, evaluator: Evaluator) -> Fraction:
+    if not isinstance(value := evaluator.number(term), Fraction):
+        raise UninterpretedError(term)
+    return value
+
+
+def _noise(sigma: Term | None, evaluator: Evaluator) -> Fraction:
+    """The σ that a hypothesis allows, or a little less if that is irrational."""
+    value = Fraction(1) if sigma is None else abs(evaluator.number(sigma))
+    if not 1e-6 <= value <= 1e9:
+        raise EvaluationError("the noise is out of range")
+    return value if isinstance(value, Fraction) else Fraction(math.floor(float(value) * 10**6), 10**6)
+
+
+def _parts(term: Term) -> Iterator[Term]:
+    """Each subterm, inside binders and definitions too, with any bound index at 1."""
+    seen, stack = set[Term](), [term]
+    while stack:
+        if (part := stack.pop()) in seen:
+            continue
+        seen.add(part)
+        if isinstance(part, Lambda):
+            sort = part.sort.domain[0]
+            stack.append(part(OMEGA if sort == OUTCOME else Number(1) if sort in (INT, REAL) else Var("f", sort)))
+        else:
+            yield part
+            stack += reversed(arguments(part))
+            if is_defined(part) and head_of(part) not in PRIMITIVES:
+                stack.append(unfolded(part))
+
+
+def _conjuncts(term: Term) -> Iterator[Term]:
+    for part in operands(term, AND):
+        yield from _conjuncts(unfolded(part)) if is_defined(part) and head_of(part) not in PRIMITIVES else [part]
+
+
+def _definitions(givens: tuple[Term, ...], numbers: list[Var]) -> dict[Var, Term]:
+    """The variables that hypotheses such as m = ⌈…⌉ define, in terms of the others."""
+    defined: dict[Var, Term] = {}
+    equations = [arguments(part) for given in givens for part in _conjuncts(given) if head_of(part) is EQ]
+    for variable, value in (pair for sides in equations for pair in (sides, sides[::-1])):
+        is_new = variable in numbers and variable not in defined
+        if isinstance(variable, Var) and is_new and not _depends(value, variable, defined):
+            defined[variable] = value
+    return defined
+
+
+def _depends(value: Term, variable: Var, defined: Mapping[Var, Term]) -> bool:
+    return any(v is variable or (v in defined and _depends(defined[v], variable, defined)) for v in value.free)

@@ -1,0 +1,96 @@
+"""Running generators in processes of their own.
+
+A user's file then prints, exits and defines names without touching its caller or the next file. These are plain
+subprocesses, because multiprocessing would run the caller's script again or fork its threads.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from queue import SimpleQueue
+from subprocess import PIPE, Popen
+from typing import Any, NoReturn
+
+Call = tuple[str, tuple[Any, ...]]  # A generator function as "module:name", and its arguments.
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The last item from each process."""
+
+    status: int
+
+
+@contextmanager
+def running(calls: Sequence[Call]) -> Iterator[Iterator[Any]]:
+    """What the calls yield, as it arrives. A ValueError in one is raised here. Leaving the block stops them all."""
+    arrivals: SimpleQueue[Any] = SimpleQueue()
+
+    def collect(process: Any) -> None:
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                arrivals.put(pickle.load(process.stdout))
+        arrivals.put(Ended(process.wait()))
+
+    def items() -> Iterator[Any]:
+        ended = 0
+        while ended < len(calls):
+            if isinstance(item := arrivals.get(), ValueError):
+                raise item
+            ended += isinstance(item, Ended)
+            yield item
+
+    with ExitStack() as stack:
+        for call in calls:
+            # In a session of its own, Ctrl-C reaches it only through us.
+            process: Any = stack.enter_context(
+                Popen(
+                    [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+                    stdin=PIPE,
+                    stdout=PIPE,
+                    env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+                    start_new_session=True,
+                )
+            )
+            collector = threading.Thread(target=collect, args=[process], daemon=True)
+            collector.start()
+            stack.callback(collector.join)
+            stack.callback(_kill, process.pid)
+            pickle.dump(call, process.stdin)
+            process.stdin.flush()
+        yield items()
+
+
+def _kill(leader: int) -> None:
+    """End a process together with its solver."""
+    with suppress(OSError):
+        os.kill(leader, signal.SIGTERM) if sys.platform == "win32" else os.killpg(leader, signal.SIGKILL)
+
+
+def serve() -> NoReturn:
+    function, arguments = pickle.load(sys.stdin.buffer)
+    lifeline, channel = os.dup(0), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
+    try:
+        for item in resolve_name(function)(*arguments):
+            channel.write(pickle.dumps(item))
+            channel.flush()
+    except ValueError as error:
+        channel.write(pickle.dumps(error))
+    channel.close()
+    sys.stderr.flush()
+    os._exit(0)  # A thread that the file has left running must not keep the caller waiting.
+
+
+def _end_with_parent(lifeline: int) -> None:
+    os.read(lifeline, 1)
+    _kill(os.getpid())

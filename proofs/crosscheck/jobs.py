@@ -1,0 +1,73 @@
+"""The work of `verify`, one statement at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from proofs.crosscheck.checks import cross_check
+from proofs.crosscheck.conjectures import attack
+from proofs.crosscheck.loading import foreign_axioms, load_files, load_library
+from proofs.crosscheck.results import Result, TheoremResult
+from proofs.kernel import rules
+from proofs.tactics.failures import ProofError
+from proofs.tactics.statements import Statement, _has_expectation
+from proofs.tactics.theorems import Theorem
+
+Job = Callable[[], Sequence[Result]]
+Finished = tuple[int, int, Sequence[Result]]  # A job's place, the number of jobs, and what it found.
+
+
+def prove(theorem: Theorem) -> TheoremResult:
+    """Run the script, and replay the kernel's record against the list of axioms."""
+    axioms_before = len(rules.axioms)
+    try:
+        axioms = theorem.axioms
+    except ProofError as error:
+        message = str(error)
+    except SystemExit as error:
+        message = f"{theorem._line_of(error)}: in {theorem.name}: it calls sys.exit"
+    else:
+        if not (complaint := foreign_axioms(axioms_before)):
+            return TheoremResult(theorem.name, theorem.label, "proved", axioms)
+        message = f"{theorem._place}: in {theorem.name}: {complaint}"
+    return TheoremResult(theorem.name, theorem.label, "failed", message=message)
+
+
+def examine(statement: Statement) -> list[Result]:
+    """All that can be said of a user's theorem or conjecture."""
+    if not isinstance(statement, Theorem):
+        verdict, checks = attack(statement)
+        return [verdict, *checks]
+    result = prove(statement)
+    if result.status == "proved":
+        checks = cross_check(statement)
+        if not checks and _has_expectation(statement._sequent.claim):
+            result = replace(result, message=f"{statement.name} is proved, but no known instance can cross-check it")
+        return [result, *checks]
+    verdict, _ = attack(statement)
+    if verdict.status == "refuted":
+        result = replace(result, message=f"{result.message}\nNo proof exists, since it is {verdict.message}")
+    return [result]
+
+
+def of_library(backwards: bool) -> Iterator[Finished]:
+    theorems = [theorem for topic in load_library() for theorem in topic.theorems]
+    proofs: list[Job] = [partial(lambda theorem: [prove(theorem)], theorem) for theorem in theorems]
+    checks: list[Job] = [partial(cross_check, theorem) for theorem in theorems if theorem.label]
+    return _run(proofs + checks, backwards=backwards)
+
+
+def of_file(file: Path) -> Iterator[Finished]:
+    [source] = load_files([file])
+    failures: list[Result] = [
+        TheoremResult(failure.theorem, "", "failed", message=failure.message) if failure.theorem else failure.message
+        for failure in source.failures
+    ]
+    statements = (*source.theorems, *source.conjectures)
+    return _run([*(partial(examine, statement) for statement in statements), lambda: failures])
+
+
+def _run(jobs: Sequence[Job], *, backwards: bool = False) -> Iterator[Finished]:
+    for place in sorted(range(len(jobs)), reverse=backwards):
+        yield place, len(jobs), jobs[place]()
