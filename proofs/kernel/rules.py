@@ -117,7 +117,7 @@ def define(name: str, parameters: list[Var], body: Term) -> Const:
         raise KernelError(f"{name} depends on {', '.join(loose)}, which it does not take as a parameter")
     if body.sort.domain:
         raise KernelError(f"the body of {name} needs more arguments")
-    constant = Const(name, body.sort.of(*(parameter.sort for parameter in parameters)))
+    constant = Const(name, body.sort.of(*(parameter.sort for parameter in parameters)), is_event=body.is_event)
     equation = EQ(constant(*parameters) if parameters else constant, body)
     definitions[constant] = _fact([], forall(parameters, equation), define, constant)
     return constant

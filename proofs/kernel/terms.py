@@ -128,10 +128,10 @@ class Const(Symbol):
     __slots__ = ("keeps_integers",)
     keeps_integers: bool
 
-    def __new__(cls, name: str, sort: Sort, *, keeps_integers: bool = False) -> Const:
+    def __new__(cls, name: str, sort: Sort, *, keeps_integers: bool = False, is_event: bool = False) -> Const:
         if (cls, name) in _interned:
             raise KernelError(f"{name} is already defined")
-        return _intern(cls, (name,), name=name, sort=sort, keeps_integers=keeps_integers, is_event=False)
+        return _intern(cls, (name,), name=name, sort=sort, keeps_integers=keeps_integers, is_event=is_event)
 
 
 ADD, MUL, MAX, MIN = (Const(name, REAL.of(REAL, REAL), keeps_integers=True) for name in ("+", "*", "max", "min"))

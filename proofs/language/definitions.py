@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from proofs.kernel import rules
-from proofs.kernel.sorts import KernelError
-from proofs.kernel.terms import EQ, Const, Term
+from proofs.kernel.sorts import OUTCOME, KernelError
+from proofs.kernel.terms import EQ, Const, Term, Var, expanded
 from proofs.language.from_sympy import to_term, to_variable
 from proofs.language.names import OMEGA, contexts
 from proofs.language.notation import Operator, StatementError
@@ -16,6 +16,8 @@ from proofs.language.printing import text
 from proofs.language.structure import arguments
 
 definitions: dict[str, Definition] = {}
+# What is read or shown in a way of its own, and has no kernel constant of that name.
+_NOTATION = ("P", "Indicator", "Always", "ForAll", "Exists", "e", "π", "Φ")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +34,9 @@ class Definition:
         """The name at these arguments. Keywords give other values to the variables of its context."""
         if unknown := sorted(set(context) - {symbol.name for symbol in self._context}):
             raise StatementError(f"{self.name} has no context variable {', '.join(unknown)}")
+        wanted = len([sort for sort in self._constant.sort.domain if sort != OUTCOME]) - len(self._context)
+        if len(args) != wanted:
+            raise StatementError(f"{self.name} takes {wanted} argument(s), not {len(args)}")
         leading = [context.get(symbol.name, symbol) for symbol in self._context]
         return Operator(self.name, self._constant)(*leading, *args)
 
@@ -48,17 +53,16 @@ def define(
     """
     if not name.isidentifier():
         raise StatementError(f"{name!r} cannot name a definition: use letters, digits and underscores")
-    meaning = to_term(body)
+    if name in _NOTATION:
+        raise StatementError(f"{name} is already defined")
     hidden = tuple(map(to_variable, context))
-    bound = [*hidden, *map(to_variable, parameters), *[OMEGA] * (OMEGA in meaning.free)]
+    bound = [*hidden, *map(to_variable, parameters)]
+    meaning = to_term(body, outside=[variable.name for variable in bound])
+    bound += [OMEGA] * (OMEGA in meaning.free)
     earlier = definitions.get(name)
-    if earlier and (earlier._constant.sort.domain, contexts[earlier._constant]) == (
-        tuple(v.sort for v in bound),
-        hidden,
-    ):
-        # Running a file or a notebook cell twice is no redefinition.
-        if arguments(earlier._equation) == (earlier._constant(*bound) if bound else earlier._constant, meaning):
-            return earlier
+    # Running a file or a notebook cell twice is no redefinition.
+    if earlier and contexts[earlier._constant] == hidden and _says(earlier._equation, bound, meaning):
+        return earlier
     try:
         constant = rules.define(name, bound, meaning)
     except KernelError as error:
@@ -68,3 +72,8 @@ def define(
         name, doc, constant, tuple(context), EQ(constant(*bound) if bound else constant, meaning)
     )
     return definitions[name]
+
+
+def _says(equation: Term, parameters: list[Var], meaning: Term) -> bool:
+    defined, body = arguments(equation)
+    return body is meaning and arguments(defined) == tuple(map(expanded, parameters))

@@ -65,11 +65,11 @@ class Latex(Text):
         **{letter: rf"\{name} " for name, letter in GREEK.items()},
         **dict(zip("≤≥≠∧∨¬→↦∀∃∈", (r"\le ", r"\ge ", r"\ne ", r"\land ", r"\lor ", r"\lnot ", r"\Rightarrow ",
                    r"\mapsto ", r"\forall ", r"\exists ", r"\in "), strict=True)),
-        **{"⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil ", "{": r"\{", "}": r"\}"},
+        "⌊": r"\lfloor ", "⌋": r"\rfloor ", "⌈": r"\lceil ", "⌉": r"\rceil ", "{": r"\{", "}": r"\}",
         "↔": r"\Leftrightarrow ",
-        **{"−": "-", "·": r"\cdot ", "Σ": r"\Sigma ", "ε": r"\varepsilon ", "ℤ": r"\mathbb{Z}", "…": r"\dots "},
+        "−": "-", "·": r"\cdot ", "Σ": r"\Sigma ", "ε": r"\varepsilon ", "ℤ": r"\mathbb{Z}", "…": r"\dots ",
         **{character: "\\" + character for character in "_#$%& "},
-        **{"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim "},
+        "\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim ",
     }  # fmt: skip
 
     def _escaped(self, text: str) -> str:

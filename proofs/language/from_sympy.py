@@ -17,7 +17,7 @@ from proofs.kernel.sorts import BOOL, INT, OUTCOME, REAL, KernelError, Sort
 from proofs.kernel.terms import ADD, AND, EQ, IF, LE, LT, MUL, NOT, POW, Lambda, Number, Term, Var, fresh
 from proofs.language import constants, notation
 from proofs.language.constants import EXP, INV, LOG, POWER, SQRT, negative, over, product, total
-from proofs.language.names import OMEGA, binder_names
+from proofs.language.names import OMEGA, binder_names, spelling
 from proofs.language.notation import Application, StatementError, Variable, strictly
 
 FUNCTIONS: dict[Any, terms.Const] = {
@@ -40,32 +40,43 @@ FOLDED: dict[Any, terms.Const] = {sympy.Max: terms.MAX, sympy.Min: terms.MIN, sy
 BIG_OPERATORS: dict[Any, terms.Const] = {sympy.Sum: constants.SUM, sympy.Product: constants.PRODUCT}
 
 
-def to_term(expr: Any, sort: Sort | None = None, *, integers: Collection[str] = ()) -> Term:
+def to_term(
+    expr: Any, sort: Sort | None = None, *, integers: Collection[str] = (), outside: Collection[str] = ()
+) -> Term:
     """The term that `expr` denotes, as a value of `sort`. Plain symbols named in `integers` are integers.
 
-    A random variable outside every E, P and Always is taken at the outcome `OMEGA`.
+    A random variable outside every E, P and Always is taken at the outcome `OMEGA`. The names in `outside` are
+    in use around `expr`, so it may not bind them.
     """
     expr = strictly(expr)
-    walk = _Walk(integers, taken=frozenset(symbol.name for symbol in expr.free_symbols))
+    walk = _Walk(integers, taken=free_names(expr).union(outside))
     try:
         return walk.term(expr) if sort is None else walk.argument(expr, sort)
     except KernelError as error:
         raise StatementError(f"cannot read {expr}: {error}") from None
 
 
-def to_statement(expr: Any, *, integers: Collection[str] = ()) -> Term:
+def free_names(*exprs: Any) -> frozenset[str]:
+    return frozenset(str(symbol) for expr in exprs for symbol in strictly(expr).free_symbols)
+
+
+def to_statement(expr: Any, *, integers: Collection[str] = (), outside: Collection[str] = ()) -> Term:
     """As `to_term`, for something that is true or false."""
-    term = to_term(expr, integers=integers)
+    term = to_term(expr, integers=integers, outside=outside)
     if term.sort != BOOL:
         raise StatementError(f"{expr} is a number, not a statement: compare it with something")
     return term
 
 
 def to_variable(symbol: Any, integers: Collection[str] = ()) -> Var:
+    if type(symbol) not in (sympy.Symbol, Variable):
+        raise StatementError(f'{symbol} is not a variable: make one with variables("x")')
+    if spelling(symbol.name) in (("e", ""), ("π", "")) and set(getattr(symbol, "sort", REAL).domain) <= {OUTCOME}:
+        raise StatementError(
+            f"a variable named {symbol} would be shown like the constant: rename it, or write exp(1) or sympy.pi"
+        )
     if isinstance(symbol, Variable):
         return Var(symbol.name, symbol.sort)
-    if type(symbol) is not sympy.Symbol:
-        raise StatementError(f'{symbol} is not a variable: make one with variables("x")')
     if symbol != sympy.Symbol(symbol.name):
         option = ", integer=True" if symbol.is_integer else ""
         raise StatementError(
@@ -108,6 +119,8 @@ class _Walk:
         if kind is sympy.Piecewise and args[-1].cond is sympy.true:
             cases = [(self.term(case.cond), self.term(case.expr)) for case in reversed(args[:-1])]
             return reduce(lambda otherwise, case: IF(*case, otherwise), cases, self.term(args[-1].expr))
+        if kind is sympy.re:  # Sympy takes symbols to be complex, and so rewrites |exp(x)| as exp(re(x)).
+            return self.term(args[0])
         if expr is sympy.E or expr is sympy.pi:
             return EXP(1) if expr is sympy.E else constants.PI
         raise StatementError(_why_not(expr))
@@ -128,6 +141,9 @@ class _Walk:
     def _function(self, expr: Any, sort: Sort) -> Term:
         if isinstance(expr, Variable) and expr.sort.fits(sort):
             return terms.expanded(to_variable(expr))
+        if expr is sympy.S.IdentityFunction:  # All that sympy keeps of Lambda(j, j).
+            index = fresh(sort.domain[0])
+            return terms.abstract([index, *[OMEGA] * (OUTCOME in sort.domain)], index)
         if not isinstance(expr, sympy.Lambda):
             raise StatementError(f"{expr} stands where a family of sort {sort} belongs: write Lambda(j, …)")
         first, *others = expr.signature

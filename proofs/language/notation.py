@@ -11,6 +11,8 @@ from proofs.kernel import terms
 from proofs.kernel.sorts import BOOL, INT, OUTCOME, REAL, Sort
 from proofs.language import constants
 
+_PYTHON_LOGIC = "Python's and, or, not and if cannot be used on a statement: write &, | or ~"
+
 
 class StatementError(ValueError):
     """Something that was written cannot be read as mathematics."""
@@ -36,6 +38,12 @@ class Variable(sympy.Symbol):
     def __call__(self, *args: Any) -> Any:
         return (Holds if self.sort.result == BOOL else Call)(self, *args)
 
+    def __bool__(self) -> bool:
+        # Otherwise P(B or C) would quietly mean P(B).
+        if self.sort.result == BOOL:
+            raise StatementError(_PYTHON_LOGIC)
+        return True
+
 
 def variables(
     names: str,
@@ -53,7 +61,10 @@ def variables(
     """
     domain = [INT] * indices + [REAL] * real_arguments + [OUTCOME] * (random or event)
     sort = (BOOL if event else INT if integer else REAL).of(*domain)
-    made = [sympy.Symbol(name) if sort == REAL else Variable(name, sort) for name in names.replace(",", " ").split()]
+    listed = names.replace(",", " ").split()
+    if not listed or not all(name.rstrip("'").isidentifier() for name in listed):
+        raise StatementError(f'{names!r} cannot name variables: write names such as "x Delta m_0"')
+    made = [sympy.Symbol(name) if sort == REAL else Variable(name, sort) for name in listed]
     return made[0] if len(made) == 1 else tuple(made)
 
 
@@ -107,7 +118,7 @@ class Holds(Application, Boolean):
     """An application that is true or false."""
 
     def __bool__(self) -> NoReturn:
-        raise StatementError("Python's and, or, not and if cannot be used on a statement: write &, | or ~")
+        raise StatementError(_PYTHON_LOGIC)
 
 
 def strictly(value: Any) -> Any:
@@ -133,6 +144,8 @@ def ForAll(*parts: Any) -> Any:
     for binder in reversed(binders):
         if isinstance(binder, tuple):
             binder, low, high = binder
+            if binder in strictly(low).free_symbols | strictly(high).free_symbols:
+                raise StatementError(f"{binder} runs over a range that depends on {binder}: give it another name")
             inside = sympy.And(sympy.Le(low, binder), sympy.Le(binder, high))
             statement = sympy.Implies(inside, strictly(statement), evaluate=False)
         if not isinstance(binder, sympy.Symbol):

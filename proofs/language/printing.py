@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import IntEnum, auto
@@ -32,6 +33,18 @@ def latex(term: Term) -> str:
 def mathml(term: Term) -> str:
     """The contents of a <math> element."""
     return _Printer(MathML(), names_in(term)).at(term)
+
+
+def sorts(variables: Iterable[Var]) -> str:
+    """Which variables are not plain real numbers, such as "integer k, n; random X", which no formula shows."""
+    groups: dict[str, list[str]] = {}
+    for variable in variables:
+        sort = variable.sort
+        words = ["random"] * (OUTCOME in sort.domain) + ["integer"] * (sort.result == INT)
+        places = ", ".join("·" for place in sort.domain if place != OUTCOME)
+        if kind := "event" if sort.result == BOOL else " ".join(words):
+            groups.setdefault(kind, []).append(Text().name(variable.name) + (places and f"({places})"))
+    return "; ".join(f"{kind} {', '.join(names)}" for kind, names in sorted(groups.items()))
 
 
 class Binds(IntEnum):
@@ -109,13 +122,15 @@ class _Printer:
             symbol = "≥" if term.head is terms.LE else ">"
             return Piece(self._infix(self.at(right, Binds.SUM), symbol, self.at(left, Binds.SUM)), Binds.RELATION)
         if term.head is terms.EQ and left.sort == BOOL:
-            return Piece(self._infix(self.at(left, Binds.OR), "↔", self.at(right, Binds.OR)), Binds.IMPLIES)
+            return Piece(self._infix(self.at(left, Binds.OR), "↔", self.at(right, Binds.OR)), Binds.BINDER)
         if term.head in _INFIX:
             symbol, binds, left_binds, right_binds = _INFIX[term.head]
             return Piece(self._infix(self.at(left, left_binds), symbol, self.at(right, right_binds)), binds)
         if term.head is terms.NOT and head_of(left) is terms.EQ and arguments(left)[0].sort != BOOL:
             first, second = (self.at(side, Binds.SUM) for side in arguments(left))
             return Piece(self._infix(first, "≠", second), Binds.RELATION)
+        if term.head is terms.NOT and head_of(left) is terms.FORALL and (piece := self._exists(*arguments(left))):
+            return piece
         if term.head is terms.NOT:
             return Piece(self._prefix("¬", self.at(left, Binds.ATOM)), Binds.RELATION)
         return None
@@ -195,13 +210,28 @@ class _Printer:
             return None
         if variable.sort == OUTCOME:
             return self._applied("Always", inner.at(body))
+        scope, body = self._scope(variable, body)
+        return Piece(show.row(show.symbol("∀"), scope, show.symbol(":"), inner.at(body)), Binds.BINDER)
+
+    def _exists(self, predicate: Term) -> Piece | None:
+        """The negation of ∀x: ¬p, as ∃x: p."""
+        if not isinstance(predicate, Lambda) or predicate.sort.domain == (OUTCOME,):
+            return None
+        variable, body, inner = self._open(predicate)
+        scope, body = self._scope(variable, body)
+        if head_of(body) is not terms.NOT:
+            return None
+        show = self.format
+        return Piece(show.row(show.symbol("∃"), scope, show.symbol(":"), inner.at(arguments(body)[0])), Binds.BINDER)
+
+    def _scope(self, variable: Var, body: Term) -> tuple[str, Term]:
+        """A quantifier's variable with the set that it runs over, and what is said of it there."""
+        name, show = self.format.name(variable.name), self.format
         if limits := ranged(variable, body):
-            low, high, body = limits
+            low, high, rest = limits
             members = self._listed(self.at(low), show.symbol("…"), self.at(high))
-            name = self._infix(name, "∈", show.fenced(members, "{}"))
-        elif variable.sort == INT:
-            name = self._infix(name, "∈", show.word("ℤ"))
-        return Piece(show.row(show.symbol("∀"), name, show.symbol(":"), inner.at(body)), Binds.BINDER)
+            return self._infix(name, "∈", show.fenced(members, "{}")), rest
+        return self._infix(name, "∈", show.word("ℤ")) if variable.sort == INT else name, body
 
     def _call(self, term: Term) -> Piece:
         head, args = head_of(term), list(arguments(term))

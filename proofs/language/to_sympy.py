@@ -46,7 +46,9 @@ def _walk(term: Term, taken: frozenset[str], outcome: Var) -> Any:
         variable = bound_variable(term, taken)
         if variable.sort == OUTCOME:
             return _walk(term(variable), taken | {variable.name}, variable)
-        return sympy.Lambda(_symbol(variable), _walk(term(variable), taken | {variable.name}, outcome))
+        # Sympy's own constructor would forget the variable of Lambda(j, j), and with it the sort.
+        body = _walk(term(variable), taken | {variable.name}, outcome)
+        return sympy.Expr.__new__(sympy.Lambda, sympy.Tuple(_symbol(variable)), body)
     head, parts = head_of(term), arguments(term)
     if any(part.sort == OUTCOME and part is not outcome for part in parts):
         raise StatementError("sympy cannot show a random variable that an inner E or P treats as a constant")
