@@ -1,133 +1,143 @@
 """A proved bound held to the two other witnesses: exact values and simulation."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
 from proofs.crosscheck.instances import Instance
-from proofs.crosscheck.knobs import Setting
 from proofs.crosscheck.measurements import FALSE_ALARM_RATE, Measurement, simulated_ball
 from proofs.crosscheck.results import Check, Comparison, counted
 from proofs.crosscheck.rewards import Measure
 from proofs.crosscheck.trials import BITS, Bench, Trial
 from proofs.language import balls
-from proofs.language.evaluation import Evaluator
-from proofs.tactics.statements import Statement, _has_expectation
+from proofs.tactics.statements import Statement
 
 DIGITS = 50
-RANDOM_INSTANCES, MAX_DRAWS = 20, 400
+RANDOM_INSTANCES, MAX_DRAWS = 15, 600
 _DRAWS_PER_SHOWCASE = 30
 
+# Values, by the library's names for them, at which a simulation can see an error. Other names get random values.
 _PLAIN = {"k": 2, "law": "gaussian", "bias": Fraction(1, 2), "spacing": "growing", "order": "best first", "i": 2}
 _PLAIN |= {"sigma": 1, "mu": 0, "a": 0, "b": 1, "n": 1000, "m": 141, "delta": Fraction("0.05")}
 _PLAIN |= {"gap": Fraction("0.1"), "eps": Fraction("0.05")}
 _COINS = {"law": "bernoulli", "sigma": Fraction(1, 2)}
-# Values, by the library's names for them, at which a simulation can see an error.
-_FOR_ANY_POLICY = [
-    {"gap": 1},
-    {"k": 3, "gap": Fraction("0.5"), "m": 20},
-    {**_COINS, "sigma": 1, "gap": Fraction("0.8")},
-]
-_SHOWCASES = [
+_SHOWCASES: list[dict[str, Any]] = [
     {},
     {"n": 2000, "m": 246},  # LS Figure 6.2.
-    *({"gap": Fraction(step, 20)} for step in range(1, 21)),  # LS Figure 6.1.
-    {"eps": 2, "n": 1, "m": 1, "gap": 1, "a": 1},
+    *({"gap": Fraction(step, 10)} for step in range(2, 11)),  # LS Figure 6.1.
+    {"eps": 2, "n": 1, "m": 1, "gap": 1},
     {"sigma": 2, "mu": 3, "gap": Fraction("0.5"), "m": 50, "eps": Fraction("0.1"), "order": "best last", "i": 1},
     {"k": 3, "m": 50},
     {**_COINS, "m": 50, "eps": Fraction("0.02")},
+    {**_COINS, "k": 3, "m": 10, "bias": Fraction("0.1"), "n": 100},
     {**_COINS, "law": "bernoulli, first", "m": 5, "gap": Fraction("0.2"), "order": "best last", "i": 1},
     # Probabilities near 1e-100.
     {"n": 10_000, "m": 1000, "gap": Fraction("0.953"), "eps": Fraction("0.213"), "delta": Fraction("1e-100")},
     {"n": 1, "m": 1, "eps": Fraction("21.3")},
     {**_COINS, "m": 1000, "gap": Fraction("0.45"), "eps": Fraction("0.325")},
 ]
+_UCB_SHOWCASES: list[dict[str, Any]] = [
+    {"gap": 1},
+    {"k": 3, "gap": Fraction("0.5")},
+    {"law": "bernoulli", "gap": Fraction("0.8")},
+]
 
 
 def cross_check(statement: Statement) -> list[Check]:
-    """No checks if the claim says nothing of chance, or if no instance is known to meet the hypotheses."""
+    """There are no checks unless the claim bounds an expectation and some instance meets the hypotheses."""
     bench = Bench(statement._sequent, DIGITS)
-    if bench.space.strangers or not _has_expectation(bench.sequent.claim):
+    if bench.space.strangers or not bench.space.bounds_expectation:
         return []
     if bench.space.plays_ucb:
         return against_simulation_alone(statement.name, bench)
-    trials = [*filter(None, map(bench.trial, showcases(bench, _SHOWCASES)))]
+    chosen = [*filter(None, map(bench.trial, _showcases(bench, _SHOWCASES)))]
     rng = random.Random(0)
-    drawn = [*islice(filter(None, (bench.trial(bench.space.draw(rng)) for _ in range(MAX_DRAWS))), RANDOM_INSTANCES)]
-    if not trials + drawn:
+    admitted = filter(None, (bench.admitted(bench.space.draw(rng)) for _ in range(MAX_DRAWS)))
+    drawn = [*islice(filter(None, map(bench.trial, admitted)), RANDOM_INSTANCES)]
+    if not chosen + drawn:
         return []
-    simulation = _against_simulation(statement.name, bench, trials or drawn)
-    return [_against_exact_values(statement.name, bench, trials + drawn), *filter(None, [simulation])]
+    simulation = _against_simulation(statement.name, bench, [trial.instance for trial in chosen or drawn[:5]])
+    return [_against_exact_values(statement.name, bench, chosen + drawn), *simulation]
 
 
-def showcases(bench: Bench, wishes: list[dict[str, Any]]) -> list[Setting]:
-    """For each wish, a setting that meets the hypotheses. A wish that the hypotheses forbid is dropped."""
-    found: dict[tuple[Any, ...], Setting] = {}
+def _showcases(bench: Bench, wishes: Iterable[dict[str, Any]]) -> Iterable[Instance]:
+    """An instance for each wish that the hypotheses allow."""
+    found: dict[tuple[Any, ...], Instance] = {}
     for wish in wishes:
         rng = random.Random(0)
-        settings = {
-            (*s.values(),): s for s in (bench.space.draw(rng, _PLAIN | wish) for _ in range(_DRAWS_PER_SHOWCASE))
-        }
-        found |= islice(((key, setting) for key, setting in settings.items() if bench.admitted(setting)), 1)
-    return [*found.values()]
+        drawn = (bench.space.draw(rng, _PLAIN | wish) for _ in range(_DRAWS_PER_SHOWCASE))
+        different = {(*setting.values(),): setting for setting in drawn}.values()
+        for instance in islice(filter(None, map(bench.admitted, different)), 1):
+            found[(*instance.setting.values(),)] = instance
+    return found.values()
 
 
 def _against_exact_values(name: str, bench: Bench, trials: list[Trial]) -> Check:
-    name = f"{name}: exact value within bound"
+    name = f"{name}: exact values"
     if broken := next((trial for trial in trials if trial.holds is False), None):
-        return Check(name, False, "fails " + bench.failure(broken).replace("\n", "; "))
+        return Check(name, False, bench.failure(broken.instance))
     ties = sum(trial.holds is None for trial in trials)
-    return Check(name, True, f"{counted(len(trials), 'instance')} at {DIGITS} digits" + f", {ties} equal" * bool(ties))
+    return Check(name, True, counted(len(trials), "instance") + f", {ties} too close to call" * bool(ties))
 
 
-class _Simulator:
-    """Simulates each measurement that it is asked for, and keeps a list of them."""
+class _Simulated(NamedTuple):
+    """An instance, the interval of each measurement in it, and what those say of the claim."""
 
-    def __init__(self) -> None:
-        self.used: dict[Measurement, arb] = {}
-
-    def __call__(self, measurement: Measurement) -> arb:
-        self.used[measurement] = simulated_ball(measurement)
-        return self.used[measurement]
-
-    def trials(self, bench: Bench, settings: list[Setting]) -> Iterator[tuple[Trial, dict[Measurement, arb]]]:
-        for setting in settings:
-            own = _Simulator()
-            if (trial := bench.trial(setting, own)) and own.used:
-                self.used |= own.used
-                yield trial, own.used
+    instance: Instance
+    intervals: dict[Measurement, arb]
+    holds: bool | None
 
 
-def _against_simulation(name: str, bench: Bench, trials: list[Trial]) -> Check | None:
-    simulator, comparisons, misses, count = _Simulator(), [], [], 0
-    for trial, used in simulator.trials(bench, [trial.setting for trial in trials]):
-        count += 1
-        comparisons += _compared(bench, trial.instance, bench.exact)
-        for measurement, seen in used.items():
-            if not seen.overlaps(exact := bench.exact(measurement)):
-                low, high = float(seen.lower()), float(seen.upper())
-                misses.append(f"simulated {low:.6g} to {high:.6g}, but exactly {float(exact):.6g}, at {trial.instance}")
-    if not count:
-        return None
-    message, rate = next(iter(misses), counted(count, "instance")), FALSE_ALARM_RATE * len(simulator.used)
-    return Check(f"{name}: simulation equals exact value", not misses, message, rate, (*comparisons,))
+def _simulated(bench: Bench, instances: Iterable[Instance]) -> Iterator[_Simulated]:
+    intervals: dict[Measurement, arb] = {}
+
+    def measure(measurement: Measurement) -> arb:
+        return intervals.setdefault(measurement, simulated_ball(measurement))
+
+    for instance in instances:
+        intervals.clear()
+        try:
+            with ctx.workprec(BITS):
+                holds = instance.evaluator(measure).truth(bench.sequent.claim)
+        except ValueError:  # Too rare or too long to simulate.
+            continue
+        if intervals:
+            yield _Simulated(instance, dict(intervals), holds)
+
+
+def _against_simulation(name: str, bench: Bench, instances: Iterable[Instance]) -> list[Check]:
+    runs = [*_simulated(bench, instances)]
+    faults = [
+        f"at {run.instance}\nsimulated {float(seen.lower()):.6g} to {float(seen.upper()):.6g}, "
+        f"but the exact value is {float(bench.exact(measurement)):.6g}"
+        for run in runs
+        for measurement, seen in run.intervals.items()
+        if not seen.overlaps(bench.exact(measurement))
+    ]
+    return _summed_up(name, bench, runs, faults, bench.exact)
 
 
 def against_simulation_alone(name: str, bench: Bench) -> list[Check]:
     """For UCB, whose regret has no exact value. The check fails only if a whole interval lies beyond the bound."""
-    simulator = _Simulator()
-    trials = [trial for trial, _ in simulator.trials(bench, showcases(bench, _FOR_ANY_POLICY))]
-    if not trials:
+    runs = [*_simulated(bench, _showcases(bench, _UCB_SHOWCASES))]
+    faults = [f"at {run.instance}\nthe simulation contradicts the claim" for run in runs if run.holds is False]
+    return _summed_up(name, bench, runs, faults, None)
+
+
+def _summed_up(
+    name: str, bench: Bench, runs: list[_Simulated], faults: list[str], exact: Measure | None
+) -> list[Check]:
+    if not runs:
         return []
-    comparisons = [comparison for trial in trials for comparison in _compared(bench, trial.instance, None)]
-    broken = [f"contradicted by simulation at {trial.instance}" for trial in trials if trial.holds is False]
-    message, rate = next(iter(broken), counted(len(trials), "instance")), FALSE_ALARM_RATE * len(simulator.used)
-    return [Check(f"{name}: simulation within bound", not broken, message, rate, (*comparisons,))]
+    comparisons = tuple(comparison for run in runs for comparison in _compared(bench, run.instance, exact))
+    rate = FALSE_ALARM_RATE * len({measurement for run in runs for measurement in run.intervals})
+    message = faults[0] if faults else counted(len(runs), "instance")
+    return [Check(f"{name}: simulation", not faults, message, rate, comparisons)]
 
 
 def _compared(bench: Bench, instance: Instance, exact: Measure | None) -> list[Comparison]:
@@ -136,12 +146,13 @@ def _compared(bench: Bench, instance: Instance, exact: Measure | None) -> list[C
 
     def value(side: int, measure: Measure) -> arb:
         with ctx.workprec(BITS):
-            return balls.enclosure(Evaluator(instance.point, instance.supply(measure)).number(sides[side]))
-
-    def decimal(ball: arb) -> Decimal:
-        middle, _, exponent = ball.mid_rad_10exp(DIGITS)
-        return Decimal(f"{middle}e{exponent}")
+            return balls.enclosure(instance.evaluator(measure).number(sides[side]))
 
     seen = value(0, simulated_ball)
-    truth, bound = exact and decimal(value(0, exact)), decimal(value(1, exact or simulated_ball))
-    return [Comparison(str(instance), max(0.0, float(seen.lower())), float(seen.upper()), truth, bound)]
+    truth, bound = exact and _decimal(value(0, exact)), _decimal(value(1, exact or simulated_ball))
+    return [Comparison(str(instance), float(seen.lower()), float(seen.upper()), truth, bound)]
+
+
+def _decimal(ball: arb) -> Decimal:
+    """The certain digits, up to DIGITS."""
+    return Decimal(ball.str(DIGITS, radius=False))

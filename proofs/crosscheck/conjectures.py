@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 from proofs.claims import check
 from proofs.crosscheck import knobs
@@ -31,7 +32,7 @@ def attack(statement: Statement) -> tuple[ConjectureResult, list[Check]]:
         return left_open("UCB has no exact values, so it was only held to simulation"), checks
     search = _Search(bench)
     found = search.counterexample()
-    failure = f"false {bench.failure(search.smallest(found))}" if found else _by_arithmetic(statement)
+    failure = f"false {bench.failure(search.smallest(found).instance)}" if found else _by_arithmetic(statement)
     if failure:
         return ConjectureResult(statement.name, statement.label, "refuted", failure), []
     return left_open(search.summary()), []
@@ -46,7 +47,7 @@ def _by_arithmetic(statement: Statement) -> str | None:
         verdict = check(statement.claim, statement.given, [v.name for v in variables if v.sort == INT])
     except ValueError:
         return None
-    return f"false. {verdict.explanation}" if verdict.status == "refuted" else None
+    return f"false\n{verdict.explanation}" if verdict.status == "refuted" else None
 
 
 class _Search:
@@ -60,7 +61,8 @@ class _Search:
 
     def _try(self, setting: Setting) -> Trial | None:
         if (key := (*setting.values(),)) not in self._seen:
-            self._seen[key] = self._bench.trial(setting)
+            instance = self._bench.admitted(setting)
+            self._seen[key] = self._bench.trial(instance) if instance else None
         return self._seen[key]
 
     def counterexample(self) -> Trial | None:
@@ -79,21 +81,21 @@ class _Search:
         for best in drawn[: len(drawn) // 2 : max(1, len(drawn) // (2 * CLIMBS))] if scales else ():
             for _ in range(STEPS_PER_CLIMB):
                 moved = self._rng.sample(scales, self._rng.randint(1, min(2, len(scales))))
-                step = {knob: self._rng.choice([*knob.near(best.setting[knob], 6)]) for knob in moved}
-                if trial := self._try({**best.setting, **step}):
+                step = {knob: self._rng.choice([*knob.near(best.instance.setting[knob], 6)]) for knob in moved}
+                if trial := self._try({**best.instance.setting, **step}):
                     yield trial
                     best = max(best, trial, key=lambda trial: trial.tightness)
 
     def smallest(self, found: Trial) -> Trial:
         """Fewer arms, then a shorter horizon and smaller counts, then rounder numbers, while the claim stays false."""
         while True:
-            trials = filter(None, map(self._try, self._simpler(found.setting)))
+            trials = filter(None, map(self._try, self._simpler(found.instance.setting)))
             if not (smaller := next((trial for trial in trials if trial.holds is False), None)):
                 return found
             found = smaller
 
     def _simpler(self, setting: Setting) -> Iterator[Setting]:
-        def simpler(knob: Knob) -> tuple[object, ...]:
+        def simpler(knob: Knob) -> tuple[Any, ...]:
             return knob.simplest[: knob.simplest.index(setting[knob])]
 
         order = [*self._counts, *self._others]
@@ -115,7 +117,7 @@ class _Search:
             return f"not tried: {self._bench.obstacle()}"
         ranges = []
         for knob in self._knobs:
-            values = {trial.setting[knob] for trial in trials}
+            values = {trial.instance.setting[knob] for trial in trials}
             if knob is knobs.LAW:
                 ranges.append(
                     " and ".join(sorted({law.partition(",")[0].title() for law in values})[::-1]) + " rewards"

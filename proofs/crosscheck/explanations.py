@@ -13,13 +13,14 @@ Status = Literal["proved", "failed", "conjecture", "definition", "axiom"]
 class Explanation(Displayed):
     """A statement as the kernel holds it. Only a proved one has `steps`, `uses` and `axioms`.
 
-    `message` says why a proof failed, and `latex` is a whole document.
+    `sorts` says which variables are not plain real numbers, `message` says why a proof failed, and `latex` is a whole document.
     """
 
     name: str
     label: str
     status: Status
     doc: str
+    sorts: str
     given: tuple[str, ...]
     claim: str
     steps: tuple[str, ...]
@@ -29,7 +30,7 @@ class Explanation(Displayed):
     latex: str = field(repr=False)
 
     def __str__(self) -> str:
-        rows = [("given", given) for given in self.given]
+        rows = [("for", self.sorts)] * bool(self.sorts) + [("given", given) for given in self.given]
         rows.append(("claim" if self.status != "definition" else "means", self.claim))
         steps = [f"{number:>2}. {step}" for number, step in enumerate(self.steps, 1)]
         rests_on = [("uses", ", ".join(self.uses) or "no lemma"), ("axioms", ", ".join(self.axioms) or "none")]

@@ -14,41 +14,69 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from flint import ctx
+
 from etc_sim import Bandit
 from proofs.crosscheck import knobs, models
 from proofs.crosscheck.knobs import Knob, Setting
 from proofs.crosscheck.measurements import exact_ball
-from proofs.crosscheck.models import BEST, MAX_RANGE, MU, PRIMITIVES, A, Game, K, Model, R, Sample
-from proofs.crosscheck.rewards import STANDARD_NORMAL, Measure, Reading, Rewards, UninterpretedError
+from proofs.crosscheck.models import BEST, MU, PRIMITIVES, A, Game, K, Model, R, Sample
+from proofs.crosscheck.rewards import STANDARD_NORMAL, Measure, Reading, Rewards, UninterpretedError, magnitude
 from proofs.kernel.sorts import INT, OUTCOME, REAL
-from proofs.kernel.terms import AND, EQ, LE, Lambda, Number, Term, Var
-from proofs.language import evaluation
-from proofs.language.constants import PRODUCT, SUM
-from proofs.language.evaluation import EvaluationError, Evaluator, Point, Supply
+from proofs.kernel.terms import AND, EQ, LE, LT, Lambda, Number, Term, Var
+from proofs.language.constants import EXPECTATION
+from proofs.language.evaluation import EvaluationError, Evaluator, Point, Value, _opened
 from proofs.language.names import OMEGA
 from proofs.language.printing import text
 from proofs.language.structure import arguments, head_of, is_defined, operands, unfolded
 from proofs.tactics.statements import Sequent
+
+_ROUGHLY = partial(exact_ball, digits=20)
+MAX_TERMS = 300  # In all the sums and quantifiers of one instance together.
+
+
+class _Frugal(Evaluator):
+    """Gives up on long sums, since thousands of instances are waiting."""
+
+    spent = 0
+
+    def at(self, function: Term, argument: Value) -> tuple[Evaluator, Term]:
+        variable, body = _opened(function)
+        return _Frugal({variable: argument}, self._supply, self), body
+
+    def _each(self, function: Term, low: int, high: int) -> Iterator[tuple[Evaluator, Term]]:
+        root = self
+        while isinstance(root._outer, _Frugal):
+            root = root._outer
+        root.spent += max(0, high - low)
+        if root.spent > MAX_TERMS:
+            raise EvaluationError("the sums are too long")
+        return super()._each(function, low, high)
 
 
 @dataclass(frozen=True)
 class Instance:
     """Values for a statement's numbers, and a model for whatever else it speaks of."""
 
+    setting: Setting
     point: Point
     model: Model | None
 
-    def supply(self, measure: Measure) -> Supply | None:
-        return self.model and partial(self.model.supply, measure)
+    def evaluator(self, measure: Measure) -> Evaluator:
+        return _Frugal(self.point, partial(self.model.supply, measure) if self.model else None)
 
     def __str__(self) -> str:
-        supply, parts = self.supply(partial(exact_ball, digits=20)), []
-        numbers = [variable for variable in self.point if not variable.sort.domain and variable not in (K, BEST)]
+        evaluator, parts = self.evaluator(_ROUGHLY), []
+        numbers = [variable for variable in self.point if not variable.sort.domain]
         for variable in sorted(numbers, key=lambda variable: (variable.sort != INT, variable.name)):
-            value = evaluation.value(variable, self.point, digits=8, supply=supply)
-            shown = knobs.shown(value) if isinstance(value, Fraction) else f"{float(value):.8g}…"
-            parts.append(f"{text(variable)} = {shown}")
-        return "; ".join(filter(None, [", ".join(parts), self.model and str(self.model)]))
+            if not (isinstance(self.model, Game) and variable in (K, BEST)):
+                with ctx.workprec(256):
+                    value = evaluator.number(variable)
+                shown = knobs.shown(value) if isinstance(value, Fraction) else f"{float(value):.8g}…"
+                parts.append(f"{text(variable)} = {shown}")
+        if knobs.EXPLORE in self.setting:
+            parts.append(f"ETC with {self.setting[knobs.EXPLORE]} pulls of each arm")
+        return "; ".join(filter(None, [", ".join(parts), str(self.model or "")]))
 
 
 class Space:
@@ -70,8 +98,8 @@ class Space:
         hidden = knobs.OF_GAMES if self._is_game else knobs.OF_SAMPLES if self._table else ()
         any_policy = A in variables and self._explore is None and self._level is None
         self.knobs: list[Knob] = [*hidden, *self._own.values(), *[knobs.EXPLORE] * any_policy]
-        sums = (part for part in [*self._in_givens, *_parts(sequent.claim)] if head_of(part) in (SUM, PRODUCT))
-        self._lengths = [arguments(total)[0] for total in sums if not {OMEGA, self._table} <= total.free]
+        in_claim = {head_of(part) for part in _parts(sequent.claim)}
+        self.bounds_expectation = bool(in_claim & {EXPECTATION, models.REGRET} and in_claim & {LE, LT, EQ})
 
     def _argument(self, head: Term) -> Term | None:
         """The last argument of the first hypothesis of this kind."""
@@ -83,17 +111,14 @@ class Space:
         return {knob: wishes[knob.name] if knob.name in wishes else knob.draw(rng) for knob in self.knobs}
 
     def instance(self, setting: Setting) -> Instance:
-        """Raises a ValueError if the setting describes no instance, or one that would take too long."""
+        """Raises a ValueError if the setting describes no instance."""
         point: dict[Var, Any] = {variable: setting[knob] for variable, knob in self._own.items()} | self._defined
         model: Model | None = None
         if self._is_game:
             model = self._game(setting, point)
         elif self._table:
             model = self._sample(self._table, setting, point)
-        evaluator = Evaluator(point)
-        if any(length.free <= point.keys() and evaluator.integer(length) > MAX_RANGE for length in self._lengths):
-            raise EvaluationError("a sum is too long")
-        return Instance(point, model)
+        return Instance(setting, point, model)
 
     def _game(self, setting: Setting, point: dict[Var, Any]) -> Game:
         means = knobs.means(setting)
@@ -104,7 +129,7 @@ class Space:
             return means[arm - 1]
 
         point |= {K: len(means), BEST: means.index(max(means)) + 1, MU: mean}
-        evaluator = Evaluator(point)
+        evaluator = _Frugal(point)
         if setting[knobs.LAW] == "gaussian":
             bandit = Bandit.gaussian(means, _noise(self._argument(models.SUBGAUSSIAN_REWARDS), evaluator))
         elif min(means) > 0 and max(means) < 1:
@@ -121,14 +146,14 @@ class Space:
 
     def _sample(self, table: Var, setting: Setting, point: Point) -> Sample:
         """A law that makes the hypotheses on its mean, its noise and its range tight."""
-        evaluator = Evaluator(point)
+        evaluator = _Frugal(point)
         base = STANDARD_NORMAL if setting[knobs.LAW] == "gaussian" else Bandit.bernoulli([setting[knobs.BIAS]])
         scale = _noise(self._argument(models.SUBGAUSSIAN), evaluator) / base.sigma
         rewards = Rewards(base, table, -scale * base.means[0], scale)
         for part in self._in_givens:
             if head_of(part) is models.SUBGAUSSIAN:
                 with suppress(EvaluationError):
-                    reading = Reading(rewards, partial(exact_ball, digits=20), arguments(part)[0], evaluator)
+                    reading = Reading(rewards, _ROUGHLY, arguments(part)[0], evaluator)
                     if isinstance(excess := reading.mean(reading.affine(reading.body)), Fraction):
                         return Sample(replace(rewards, offset=rewards.offset - excess))
         low, high = (self._limit(table, side, evaluator) for side in (0, 1))
@@ -157,7 +182,7 @@ def _rational(term: Term, evaluator: Evaluator) -> Fraction:
 
 def _noise(sigma: Term | None, evaluator: Evaluator) -> Fraction:
     """The σ that a hypothesis allows, or a little less if that is irrational."""
-    value = Fraction(1) if sigma is None else abs(evaluator.number(sigma))
+    value = Fraction(1) if sigma is None else magnitude(evaluator.number(sigma))
     if not 1e-6 <= value <= 1e9:
         raise EvaluationError("the noise is out of range")
     return value if isinstance(value, Fraction) else Fraction(math.floor(float(value) * 10**6), 10**6)

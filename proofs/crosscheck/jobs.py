@@ -7,11 +7,12 @@ from pathlib import Path
 
 from proofs.crosscheck.checks import cross_check
 from proofs.crosscheck.conjectures import attack
+from proofs.crosscheck.instances import Space
 from proofs.crosscheck.loading import foreign_axioms, load_files, load_library
-from proofs.crosscheck.results import Result, TheoremResult
+from proofs.crosscheck.results import Check, Result, TheoremResult
 from proofs.kernel import rules
 from proofs.tactics.failures import ProofError
-from proofs.tactics.statements import Statement, _has_expectation
+from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Theorem
 
 Job = Callable[[], Sequence[Result]]
@@ -25,8 +26,8 @@ def prove(theorem: Theorem) -> TheoremResult:
         axioms = theorem.axioms
     except ProofError as error:
         message = str(error)
-    except SystemExit as error:
-        message = f"{theorem._line_of(error)}: in {theorem.name}: it calls sys.exit"
+    except SystemExit:
+        message = f"{theorem._place}: in {theorem.name}: it calls sys.exit"
     else:
         if not (complaint := foreign_axioms(axioms_before)):
             return TheoremResult(theorem.name, theorem.label, "proved", axioms)
@@ -42,7 +43,7 @@ def examine(statement: Statement) -> list[Result]:
     result = prove(statement)
     if result.status == "proved":
         checks = cross_check(statement)
-        if not checks and _has_expectation(statement._sequent.claim):
+        if not checks and Space(statement._sequent).bounds_expectation:
             result = replace(result, message=f"{statement.name} is proved, but no known instance can cross-check it")
         return [result, *checks]
     verdict, _ = attack(statement)
@@ -54,8 +55,16 @@ def examine(statement: Statement) -> list[Result]:
 def of_library(backwards: bool) -> Iterator[Finished]:
     theorems = [theorem for topic in load_library() for theorem in topic.theorems]
     proofs: list[Job] = [partial(lambda theorem: [prove(theorem)], theorem) for theorem in theorems]
-    checks: list[Job] = [partial(cross_check, theorem) for theorem in theorems if theorem.label]
-    return _run(proofs + checks, backwards=backwards)
+    checks: list[Job] = [partial(_required_checks, theorem) for theorem in theorems if theorem.label]
+    return run_jobs(proofs + checks, backwards=backwards)
+
+
+def _required_checks(theorem: Theorem) -> list[Check]:
+    """A fault in the numerics must not pass by leaving a library bound with nothing to be tried on."""
+    space, checks = Space(theorem._sequent), cross_check(theorem)
+    if space.bounds_expectation and not space.strangers and not any(check.comparisons for check in checks):
+        checks.append(Check(f"{theorem.name}: simulation", False, "no instance could be simulated"))
+    return checks
 
 
 def of_file(file: Path) -> Iterator[Finished]:
@@ -65,9 +74,9 @@ def of_file(file: Path) -> Iterator[Finished]:
         for failure in source.failures
     ]
     statements = (*source.theorems, *source.conjectures)
-    return _run([*(partial(examine, statement) for statement in statements), lambda: failures])
+    return run_jobs([*(partial(examine, statement) for statement in statements), lambda: failures])
 
 
-def _run(jobs: Sequence[Job], *, backwards: bool = False) -> Iterator[Finished]:
+def run_jobs(jobs: Sequence[Job], *, backwards: bool = False) -> Iterator[Finished]:
     for place in sorted(range(len(jobs)), reverse=backwards):
         yield place, len(jobs), jobs[place]()

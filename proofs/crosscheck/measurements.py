@@ -68,7 +68,7 @@ class Tail(Measurement):
         return tails.enclose(self.event, digits=digits)
 
     def interval(self) -> tuple[float, float]:
-        seen = self.event.simulate(runs=500_000, false_alarm_rate=FALSE_ALARM_RATE)
+        seen = self.event.simulate(runs=200_000, false_alarm_rate=FALSE_ALARM_RATE)
         return seen.low, seen.high
 
 

@@ -12,7 +12,7 @@ from functools import cache, reduce
 
 from etc_sim.display import spelt
 from proofs.crosscheck.measurements import Commitment, EtcRegret, UcbRegret
-from proofs.crosscheck.rewards import NO_OUTCOME, Measure, Reading, Rewards, UninterpretedError
+from proofs.crosscheck.rewards import NO_OUTCOME, Measure, Reading, Rewards, UninterpretedError, magnitude
 from proofs.kernel.sorts import INT, OUTCOME
 from proofs.kernel.terms import FORALL, IF, IMPLIES, Const, Lambda, Number, Term, expanded, forall, fresh, substitute
 from proofs.language import balls
@@ -36,7 +36,6 @@ INDEPENDENT_REWARDS, SUBGAUSSIAN_REWARDS, BOUNDED_REWARDS = (
 OF_BANDITS = (ETC, UCB, POLICY, REGRET, PULLS, INDEPENDENT_REWARDS, SUBGAUSSIAN_REWARDS, BOUNDED_REWARDS)
 PRIMITIVES = (*OF_BANDITS, SUBGAUSSIAN, INDEPENDENT)
 
-MAX_RANGE = 200  # Of a sum or a quantifier that is evaluated term by term.
 _INDEX = fresh(INT)
 
 
@@ -111,8 +110,6 @@ class Model(ABC):
                 of_first = substitute(limits[2], {table: first})
                 if index not in of_first.free:
                     return evaluator.truth(of_first)
-        if high - low > MAX_RANGE:
-            raise UninterpretedError(FORALL(predicate))
         return None
 
     def _always(self, predicate: Term, evaluator: Evaluator) -> bool | None:
@@ -200,7 +197,7 @@ class Game(Model):
         certain = {
             ETC: isinstance(last, Fraction) and last == self.explore,
             UCB: isinstance(last, Fraction) and last == self.level,
-            SUBGAUSSIAN_REWARDS: 1 not in balls.signs(balls.subtract(arms.sigma, abs(last))),
+            SUBGAUSSIAN_REWARDS: 1 not in balls.signs(balls.subtract(arms.sigma, magnitude(last))),
             BOUNDED_REWARDS: arms.rewards == "bernoulli",
         }
         if k == arms.k and certain.get(head, True):

@@ -14,7 +14,7 @@ _RARE = Decimal("1e-50")
 
 @dataclass(frozen=True)
 class TheoremResult:
-    """`message` says why a proof failed."""
+    """`message` says why a proof failed, or that a proved bound could not be cross-checked."""
 
     name: str
     label: str
@@ -93,8 +93,9 @@ class Verification(Displayed):
     def __str__(self) -> str:
         conjectures = (f"conjecture {c.name} is {c.status}\n{indent(c.message, '    ')}" for c in self.conjectures)
         failures = (theorem.message for theorem in self.theorems if theorem.message)
-        parts = [self._theorems(), self._checks(), self._comparisons(), *conjectures, *failures, *self.errors]
-        return "\n\n".join([*filter(None, parts), self._summary()])
+        faults = (f"{check.name} FAILED\n{indent(check.message, '    ')}" for check in self.checks if not check.ok)
+        tables = filter(None, [self._theorems(), self._checks(), self._comparisons()])
+        return "\n\n".join([*tables, *conjectures, *faults, *failures, *self.errors, self._summary()])
 
     def _theorems(self) -> str:
         listed = [t for t in self.theorems if t.label or t.status == "failed" or len(self.theorems) <= _MAX_LISTED]
@@ -104,18 +105,23 @@ class Verification(Displayed):
         return _titled(("theorem", "status", "axioms", "label"), rows)
 
     def _checks(self) -> str:
-        rows = [(check.name, "ok" if check.ok else "FAILED", check.message) for check in self.checks]
-        return _titled(("cross-check", "status", "tried"), rows)
+        """One row a statement. A check is named after its statement and the witness that it was held to."""
+        witnesses: dict[str, dict[str, str]] = {}
+        for check in self.checks:
+            name, _, witness = check.name.partition(": ")
+            witnesses.setdefault(name, {})[witness] = f"ok, {check.message}" if check.ok else "FAILED"
+        rows = [(name, cells.get("simulation", ""), cells.get("exact values", "")) for name, cells in witnesses.items()]
+        return _titled(("cross-check", "simulation", "exact values, to 50 digits"), rows)
 
     def _comparisons(self) -> str:
         """Each check's first comparison, and its rarest event."""
         rows = []
         for check in (check for check in self.checks if check.comparisons):
-            rare = [c for c in check.comparisons[1:] if c.exact and 0 < c.exact < _RARE]
+            rare = [c for c in check.comparisons[1:] if c.exact and 0 < c.low <= c.exact < _RARE]
             for c in [check.comparisons[0], *rare[:1]]:
                 exact = "" if c.exact is None else f"{float(c.exact):.5g}"
-                simulated = f"{c.low:.4g} to {c.high:.4g}"
-                rows.append((check.name.partition(":")[0], simulated, exact, f"{c.bound:.5g}", c.instance))
+                simulated = f"{c.low if abs(c.low) > c.high * 1e-6 else 0:.4g} to {c.high:.4g}"
+                rows.append((check.name.partition(":")[0], simulated, exact, f"{float(c.bound):.5g}", c.instance))
         return _titled(("for example", "simulated", "exact", "bound", "at"), rows)
 
     def _summary(self) -> str:

@@ -38,6 +38,11 @@ class UninterpretedError(EvaluationError):
         return text(self.term)
 
 
+def magnitude(number: Real) -> Real:
+    size: Real = balls.FUNCTIONS[ABS](number)
+    return size
+
+
 class Block(NamedTuple):
     """The sum of `size` successive rewards of an arm, which is counted from 0."""
 
@@ -176,7 +181,7 @@ class Reading:
                 return Fraction(self._sign(mean) >= strict)
             case [(block, weight)]:
                 arm = Bandit(bandit.rewards, (bandit.means[block.arm],), bandit.sigma)
-                distance = balls.multiply(-mean, 1 / (abs(weight) * block.size))
+                distance = balls.multiply(-mean, 1 / (magnitude(weight) * block.size))
                 return self._tail(arm, block.size, self._sign(weight) > 0, distance, strict)
             case [(leader, down), (rival, up)] if (
                 not strict

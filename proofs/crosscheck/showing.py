@@ -15,7 +15,7 @@ from proofs.crosscheck.loading import Source, load_files, load_library
 from proofs.crosscheck.verification import readable
 from proofs.kernel.terms import Term
 from proofs.language.definitions import Definition, definitions
-from proofs.language.printing import text
+from proofs.language.printing import sorts, text
 from proofs.language.structure import arguments
 from proofs.tactics.statements import Sequent, Statement
 from proofs.tactics.theorems import Theorem
@@ -104,13 +104,14 @@ def _explanation(
     proved: Theorem | None = None,
     message: str = "",
 ) -> Explanation:
-    steps, uses, axioms = (), (), ()
-    if derivation := proved and proved._derivation():
-        steps, uses, axioms = derivation.steps, tuple(derivation.uses), derivation.axioms
+    derivation = proved._derivation() if proved else None
+    steps, uses, axioms = (derivation.steps, (*derivation.uses,), derivation.axioms) if derivation else ((), (), ())
     claim = "" if sequent is None else text(sequent.claim)
     if sequent and status == "definition":
         claim = " := ".join(map(text, arguments(sequent.claim)))
     notes = {"Uses": ", ".join(uses), "Axioms": ", ".join(axioms), "Failure": message}
     latex = typesetting.statement(heading(name, label, status), sequent, doc, steps, notes)
-    given = tuple(map(text, sequent.givens if sequent else ()))
-    return Explanation(name, label, status, doc, given, claim, tuple(map(line, steps)), uses, axioms, message, latex)
+    kinds, given = (sorts(sequent.variables), (*map(text, sequent.givens),)) if sequent else ("", ())
+    return Explanation(
+        name, label, status, doc, kinds, given, claim, (*map(line, steps),), uses, axioms, message, latex
+    )

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 from proofs.language.formats import Latex
-from proofs.language.printing import latex
+from proofs.language.printing import latex, sorts
 from proofs.tactics.proof import Step
 from proofs.tactics.statements import Sequent
 
@@ -49,7 +49,7 @@ def _character(match: re.Match[str]) -> str:
     character, hat = match[0][0], match[0][1:]
     if character in _IN_TEXT:
         return _IN_TEXT[character]
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return rf"\{_ACCENTS[marks[0]]}{{{letter}}}"
     script = {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(character).partition(" ")[0])
@@ -63,8 +63,10 @@ def _character(match: re.Match[str]) -> str:
 def statement(title: str, sequent: Sequent | None, doc: str, steps: Sequence[Step], notes: Mapping[str, str]) -> str:
     parts = [rf"\section*{{{escaped(title)}}}"]
     if sequent:
-        items = [*(("Given", given) for given in sequent.givens), ("Claim", sequent.claim)]
-        parts.append(_list("description", [rf"[{word}] \fit{{{latex(term)}}}" for word, term in items]))
+        kinds = sorts(sequent.variables)
+        terms = [*(("Given", given) for given in sequent.givens), ("Claim", sequent.claim)]
+        items = [rf"[{word}] \fit{{{latex(term)}}}" for word, term in terms]
+        parts.append(_list("description", [f"[For] {escaped(kinds)}", *items] if kinds else items))
     parts += [escaped(doc), _list("enumerate", map(_step, steps))]
     return _document([*parts, *(rf"\textbf{{{word}:}} {escaped(note)}" for word, note in notes.items() if note)])
 

@@ -27,11 +27,11 @@ def verify(*subjects: str | os.PathLike[str] | Statement, progress: Progress | N
     if not subjects:
         # Two processes start at opposite ends of the library, and stop where they meet.
         ends = [False, True][: os.cpu_count() or 1]
-        return Verification._of(_gather("library", [(f"{_JOBS}:of_library", (end,)) for end in ends], progress))
+        return Verification._of(gather("library", [(f"{_JOBS}:of_library", (end,)) for end in ends], progress))
     results: list[Result] = []
     for subject in dict.fromkeys([readable(s) if isinstance(s, str | os.PathLike) else _stated(s) for s in subjects]):
         if isinstance(subject, Path):
-            results += _gather(subject.name, [(f"{_JOBS}:of_file", (subject,))], progress)
+            results += gather(subject.name, [(f"{_JOBS}:of_file", (subject,))], progress)
         else:
             from proofs.crosscheck.jobs import examine
 
@@ -54,13 +54,11 @@ def _stated(subject: object) -> Statement:
     from proofs.tactics.statements import Statement
 
     if not isinstance(subject, Statement):
-        raise InputError(
-            f"verify takes files, theorems and conjectures, one an argument, not a {type(subject).__name__}"
-        )
+        raise InputError(f"each argument is a file, a theorem or a conjecture, not a {type(subject).__name__}")
     return subject
 
 
-def _gather(name: str, calls: Sequence[Call], progress: Progress | None) -> Iterable[Result]:
+def gather(name: str, calls: Sequence[Call], progress: Progress | None) -> Iterable[Result]:
     done: dict[int, list[Result]] = {}
     unfinished: list[Result] = []
     with running(calls) as items:
