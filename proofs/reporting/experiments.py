@@ -4,7 +4,7 @@ An experiment is a list of rows, whose fields are the columns of its CSV file.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -13,8 +13,9 @@ from proofs import library
 from proofs.crosscheck.plan import plan, textbook_explore
 
 DIGITS = 15
-FALSE_ALARM_RATE = 1e-3  # For all the intervals of one figure together.
+FALSE_ALARM_RATE = 1e-13  # For all the intervals of one figure together. A miss fails the report, so it must be rare.
 RUNS = 10**5
+BOUNDS = ("etc_tuned_regret", "etc_regret", "mean_upper_tail")  # A bound's column is named after its theorem.
 
 GAP_HORIZON = 1000
 GAPS = [Decimal(hundredths) / 100 for hundredths in range(1, 101)]
@@ -139,7 +140,13 @@ def _columns(run: Estimate | None) -> tuple[float, float, float] | tuple[None, N
     return (run.mean, run.low, run.high) if run else (None, None, None)
 
 
-def agreement(rows: Sequence[Row]) -> tuple[int, int]:
-    """How many simulated intervals hold the exact value, and how many there are."""
-    held = [row.low <= float(row.exact) <= row.high for row in rows if row.low is not None and row.high is not None]
-    return sum(held), len(held)
+def faults(rows: Sequence[Row]) -> Iterator[str]:
+    """Where the three witnesses disagree."""
+    for row in rows:
+        columns = row._asdict()
+        place = ", ".join(f"{name} = {columns[name]}" for name in ("rewards", "epsilon", "gap", "m") if name in columns)
+        if row.low is not None and row.high is not None and not row.low <= float(row.exact) <= row.high:
+            yield f"at {place}, the simulated {row.low:.6g} to {row.high:.6g} misses the exact {row.exact:.6g}"
+        for name in BOUNDS:
+            if columns.get(name, row.exact) < row.exact:
+                yield f"at {place}, {name} gives {columns[name]:.6g}, below the exact {row.exact:.6g}"

@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import matplotlib.style
@@ -33,13 +32,17 @@ class Drawing:
     pdf: bytes
 
     @property
+    def problems(self) -> list[str]:
+        return [f"figure {self.name}: {fault}" for fault in experiments.faults(self.rows)]
+
+    @property
     def files(self) -> dict[str, bytes]:
         table = io.StringIO()
         csv.writer(table, lineterminator="\n").writerows([self.rows[0]._fields, *self.rows])
-        return {f"{self.name}.svg": self.svg, f"{self.name}.pdf": self.pdf, f"{self.name}.csv": table.getvalue().encode()}
+        kinds = {"svg": self.svg, "pdf": self.pdf, "csv": table.getvalue().encode()}
+        return {f"{self.name}.{kind}": content for kind, content in kinds.items()}
 
 
-@cache
 def drawing(name: str) -> Drawing:
     """Run an experiment and plot it. Seeds are fixed and no date is recorded, so the bytes are the same each time."""
     experiment, plot, height = FIGURES[name]

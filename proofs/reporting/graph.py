@@ -1,25 +1,28 @@
 """A dependency graph laid out in rows, each result below those that it uses."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from itertools import accumulate, pairwise
 from statistics import fmean
+from typing import Any, Generic, TypeVar
 
 BOX_HEIGHT, ROW_HEIGHT, SPACING, MARGIN = 24, 58, 10, 4  # Pixels.
 SWEEPS = 12
 
-Edges = Mapping[str, Collection[str]]  # What each node uses.
+Node = TypeVar("Node", bound=Hashable)
+Edges = Mapping[Node, Collection[Node]]  # What each node uses.
 
 
 @dataclass(eq=False)
 class Box:
-    """A node or, with no name, the place where an edge crosses a row. `x` is its centre."""
+    """A node or, with none, the place where an edge crosses a row. `x` is its centre."""
 
-    name: str
+    node: Any
     width: float
     row: int
     x: float = 0
+    height: float = BOX_HEIGHT
 
     @property
     def top(self) -> float:
@@ -27,16 +30,16 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Graph:
+class Graph(Generic[Node]):
     width: float
     height: float
     boxes: list[Box]
-    paths: dict[tuple[str, str], str]  # SVG path data, from the result that is used to the one that uses it.
+    paths: dict[tuple[Node, Node], str]  # SVG path data, from the result that is used to the one that uses it.
 
 
-def reduced(uses: Edges, shown: Collection[str]) -> dict[str, list[str]]:
+def reduced(uses: Edges[Node], shown: Collection[Node]) -> dict[Node, list[Node]]:
     """The edges among the `shown` nodes, through any others, less those that a longer path implies."""
-    below: dict[str, set[str]] = {}
+    below: dict[Node, set[Node]] = {}
     for node in TopologicalSorter(uses).static_order():
         below[node] = set(uses.get(node, ())).union(*(below[used] for used in uses.get(node, ())))
     edges = {}
@@ -46,11 +49,11 @@ def reduced(uses: Edges, shown: Collection[str]) -> dict[str, list[str]]:
     return edges
 
 
-def laid_out(uses: Edges, widths: Mapping[str, float]) -> Graph:
+def laid_out(uses: Edges[Node], widths: Mapping[Node, float]) -> Graph[Node]:
     """Sugiyama's method: assign rows, order each row to cut crossings, then straighten the edges."""
-    boxes = {name: Box(name, widths[name], row) for name, row in _rows(uses).items()}
+    boxes = {node: Box(node, widths[node], row) for node, row in _rows(uses).items()}
     routes = {
-        (used, user): [boxes[used], *(Box("", 0, row) for row in range(boxes[used].row + 1, box.row)), box]
+        (used, user): [boxes[used], *(Box(None, 0, row) for row in range(boxes[used].row + 1, box.row)), box]
         for user, box in boxes.items()
         for used in uses[user]
     }
@@ -65,9 +68,9 @@ def laid_out(uses: Edges, widths: Mapping[str, float]) -> Graph:
     return Graph(width, rows[-1][0].top + BOX_HEIGHT + MARGIN, list(boxes.values()), paths)
 
 
-def _rows(uses: Edges) -> dict[str, int]:
+def _rows(uses: Edges[Node]) -> dict[Node, int]:
     """As high as its lemmas allow, and then, to keep edges short, just above its first user."""
-    rows: dict[str, int] = {}
+    rows: dict[Node, int] = {}
     for node in TopologicalSorter(uses).static_order():
         rows[node] = max((rows[used] + 1 for used in uses[node]), default=0)
     for node in reversed(rows):
@@ -110,6 +113,6 @@ def _path(route: Iterable[Box]) -> str:
     curves = []
     for upper, lower in pairwise(route):
         bottom, middle = upper.top + BOX_HEIGHT, (upper.top + BOX_HEIGHT + lower.top) / 2
-        start = f"M{upper.x:.0f} {bottom}" if upper.name else f"V{bottom}"
+        start = f"M{upper.x:.0f} {bottom}" if upper.node else f"V{bottom}"
         curves.append(f"{start}C{upper.x:.0f} {middle} {lower.x:.0f} {middle} {lower.x:.0f} {lower.top}")
     return "".join(curves)

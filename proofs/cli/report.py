@@ -1,0 +1,24 @@
+"""banditproof report"""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from proofs.cli.shared import JsonFlag, print_json, progress_bar
+
+
+def report(
+    out: Annotated[str, typer.Option(metavar="DIR", help="The folder for index.html and the figures.")],
+    files: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE.py ...]", help="Your own theorems and conjectures.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write one page with every theorem, its proof and the figures, to read offline."""
+    with progress_bar("reporting") as progress:
+        from proofs.reporting import writing
+
+        made = writing.report(*files or (), out=out, progress=progress)
+    print_json({"ok": made.ok, **asdict(made)}) if as_json else print(made)
+    raise typer.Exit(0 if made.ok else 1)

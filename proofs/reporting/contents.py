@@ -1,0 +1,61 @@
+"""Everything that goes on the page, gathered from the library and from users' files."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from proofs.crosscheck.verification import Progress, gather
+from proofs.reporting import jobs
+from proofs.reporting.entries import Entry
+from proofs.reporting.figures import Drawing
+
+
+@dataclass(frozen=True, eq=False)
+class Chapter:
+    """A topic of the library or a user's file. `errors` are the faults outside any one statement."""
+
+    name: str
+    doc: str
+    entries: list[Entry] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Contents:
+    files: Sequence[Chapter]
+    topics: Sequence[Chapter]
+    drawings: Sequence[Drawing]
+
+    @property
+    def problems(self) -> list[str]:
+        """What failed or was refuted."""
+        chapters = [*self.files, *self.topics]
+        return [
+            *(error for chapter in chapters for error in chapter.errors),
+            *(problem for chapter in chapters for entry in chapter.entries for problem in entry.problems),
+            *(problem for drawing in self.drawings for problem in drawing.problems),
+        ]
+
+
+def of_library(progress: Progress | None) -> Contents:
+    ends = [False, True][: os.cpu_count() or 1]
+    items: list[object] = [*gather("library", [(f"{jobs.__name__}:of_library", (end,)) for end in ends], progress)]
+    return Contents((), _chapters("library", items), [item for item in items if isinstance(item, Drawing)])
+
+
+def of_file(file: Path, progress: Progress | None) -> Chapter:
+    [chapter] = _chapters(file.name, gather(file.name, [(f"{jobs.__name__}:of_file", (file,))], progress))
+    return chapter
+
+
+def _chapters(name: str, items: Iterable[object]) -> list[Chapter]:
+    chapters = [Chapter(name, "")]  # For the error of a process that ends before its first heading.
+    for item in items:
+        if isinstance(item, jobs.Heading):
+            chapters.append(Chapter(*item))
+        elif isinstance(item, Entry):
+            chapters[-1].entries.append(item)
+        elif isinstance(item, str):
+            chapters[-1].errors.append(item)
+    return [chapter for chapter in chapters if chapter.entries or chapter.errors]

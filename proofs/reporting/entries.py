@@ -1,0 +1,114 @@
+"""What the page says of one theorem, conjecture, definition or axiom. Formulas are set from the kernel's terms."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from markupsafe import Markup
+
+from proofs.crosscheck.results import Check, ConjectureResult, Result, TheoremResult
+from proofs.kernel.terms import AND, Const, Lambda, Symbol, Term
+from proofs.language.definitions import Definition, definitions
+from proofs.language.names import OMEGA, bound_variable
+from proofs.language.printing import sorts
+from proofs.language.structure import arguments, head_of, operands, subterms, variables
+from proofs.reporting.formulas import formula
+from proofs.tactics.proof import Step
+from proofs.tactics.statements import Statement
+from proofs.tactics.theorems import Theorem
+
+Status = Literal["proved", "failed", "open", "refuted", "definition", "axiom"]
+
+
+class Line(NamedTuple):
+    """A step of a proof. The first link of a chain has a `start`."""
+
+    depth: int
+    start: Markup | None
+    verb: str
+    formula: Markup
+    cites: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """Only a proved one has `steps`, `uses` and `axioms`. A definition's `given` is the name that it defines."""
+
+    name: str
+    status: Status
+    label: str = ""
+    doc: str = ""
+    sorts: str = ""
+    given: tuple[Markup, ...] = ()
+    claims: tuple[Markup, ...] = ()
+    definitions: tuple[str, ...] = ()
+    steps: tuple[Line, ...] = ()
+    uses: tuple[str, ...] = ()
+    axioms: tuple[str, ...] = ()
+    message: str = ""
+    checks: tuple[Check, ...] = ()
+
+    @property
+    def problems(self) -> list[str]:
+        verdicts = {"failed": self.message, "refuted": f"{self.name} is refuted: {self.message}"}
+        failed_checks = [f"{check.name} failed: {check.message}" for check in self.checks if not check.ok]
+        return [verdicts[self.status], *failed_checks] if self.status in verdicts else failed_checks
+
+
+def of_statement(statement: Statement, results: Sequence[Result]) -> Entry:
+    """`results` are what `verify` finds for it."""
+    [verdict] = (result for result in results if isinstance(result, TheoremResult | ConjectureResult))
+    sequent = statement._sequent
+    entry = Entry(
+        statement.name,
+        verdict.status,
+        label=str(statement.label),
+        doc=statement.doc,
+        sorts=sorts(sequent.variables),
+        given=tuple(map(formula, sequent.givens)),
+        claims=_claims(sequent.claim),
+        definitions=_defined([*sequent.givens, sequent.claim]),
+        message=verdict.message,
+        checks=tuple(result for result in results if isinstance(result, Check)),
+    )
+    if not (isinstance(statement, Theorem) and verdict.status == "proved"):
+        return entry
+    derivation = statement._derivation()
+    return replace(entry, steps=(*map(_line, derivation.steps),), uses=(*derivation.uses,), axioms=derivation.axioms)
+
+
+def _line(step: Step) -> Line:
+    *start, last = map(formula, step.terms)
+    return Line(step.depth, start[0] if start else None, step.verb, last, step.cites)
+
+
+def of_definition(definition: Definition) -> Entry:
+    defined, meaning = arguments(definition._equation)
+    return Entry(
+        definition.name,
+        "definition",
+        doc=definition.doc,
+        sorts=sorts([variable for variable in variables([defined]) if variable is not OMEGA]),
+        given=(formula(defined),),
+        claims=_claims(meaning),
+        definitions=_defined([meaning]),
+    )
+
+
+def of_axiom(name: str, claim: Term) -> Entry:
+    return Entry(name, "axiom", claims=(formula(claim),))
+
+
+def _claims(claim: Term) -> tuple[Markup, ...]:
+    return tuple(map(formula, operands(claim, AND)))
+
+
+def _defined(terms: Sequence[Term]) -> tuple[str, ...]:
+    """The definitions that these terms mention."""
+    heads = dict.fromkeys(_heads(terms))
+    return tuple(head.name for head in heads if isinstance(head, Const) and head.name in definitions)
+
+
+def _heads(terms: Sequence[Term]) -> Iterator[Symbol | None]:
+    for term in subterms(terms):
+        yield from _heads([term(bound_variable(term, ()))]) if isinstance(term, Lambda) else [head_of(term)]

@@ -1,0 +1,65 @@
+"""The page itself. Its templates escape everything but the formulas, whose printer has escaped their names."""
+
+import re
+from base64 import b64encode
+from collections import Counter
+from importlib.metadata import version
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from proofs.crosscheck.results import counted
+from proofs.reporting import experiments, graph
+from proofs.reporting.contents import Contents
+from proofs.reporting.entries import Entry
+from proofs.reporting.links import Links
+
+HEADLINES = {
+    "etc_regret": "The regret of Explore-then-Commit, for any k, m and n",
+    "etc_tuned_regret": "Two arms, with m tuned to the gap",
+    "etc_worst_case_sharp": "The same m in the worst case, with the constant 2 in place of 4/√e",
+    "ucb_regret": "The regret of UCB",
+}
+_CHARACTER, _PADDING, _LONGEST_TITLE = 6.6, 14, 36  # A box's title is 11px monospace, so its width is known.
+
+
+def render(contents: Contents, stamp: str) -> str:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"counted": counted, "data_uri": _data_uri, "box_title": _box_title, "sentence": _sentence}
+    links = Links(contents)
+    templates.globals |= {"links": links, "experiments": experiments}
+    return templates.get_template("page.html").render(
+        contents=contents,
+        stamp=stamp,
+        version=version("banditproof"),
+        tally=Counter(entry.status for entry in links.anchors),
+        headlines=HEADLINES,
+        graph=_graph(contents, links),
+    )
+
+
+def _graph(contents: Contents, links: Links) -> graph.Graph[Entry] | None:
+    """The library's named results and the users' theorems."""
+    shown = [entry for topic in contents.topics for entry in topic.entries if entry.label]
+    shown += [entry for file in contents.files for entry in file.entries if entry.status in ("proved", "failed")]
+    widths = {entry: len(_box_title(entry)) * _CHARACTER + _PADDING for entry in shown}
+    return graph.laid_out(graph.reduced(links.uses(), shown), widths) if shown else None
+
+
+def _box_title(entry: Entry) -> str:
+    title = entry.name if len(entry.name) <= _LONGEST_TITLE else entry.name[: _LONGEST_TITLE - 1] + "…"
+    return title if entry.status == "proved" else f"{title}: not proved"
+
+
+def _sentence(doc: str) -> str:
+    """The first, as a heading."""
+    return re.split(r"\.(?:\s|$)", doc)[0]
+
+
+def _data_uri(svg: bytes) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"

@@ -1,0 +1,46 @@
+"""Breaking formulas into lines, and placing the graph."""
+
+from itertools import combinations
+from xml.etree.ElementTree import fromstring
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from proofs.axioms import AXIOMS
+from proofs.crosscheck.loading import load_library
+from proofs.language.printing import mathml
+from proofs.reporting.formulas import formula
+from proofs.reporting.graph import laid_out, reduced
+
+
+def outline(markup):
+    """Every element but those that only group, in order, with its text."""
+    elements = fromstring(f"<span>{markup}</span>").iter()
+    return [(element.tag, element.text) for element in elements if element.tag not in ("span", "math", "mrow")]
+
+
+def test_breaking_a_formula_changes_no_symbol():
+    sources = load_library()
+    terms = [axiom.claim for axiom in AXIOMS.values()]
+    terms += [theorem._sequent.closed for source in sources for theorem in source.theorems]
+    terms += [definition._equation for source in sources for definition in source.definitions]
+    for term in terms:
+        assert outline(formula(term)) == outline(mathml(term))
+    assert sum(formula(term).count("<math") > 3 for term in terms) > 50
+
+
+def test_edges_pass_through_hidden_nodes_and_implied_ones_go():
+    uses = {"main": ["lemma", "base"], "lemma": ["middle"], "middle": ["base"], "base": []}
+    assert reduced(uses, ["base", "middle", "main"]) == {"base": [], "middle": ["base"], "main": ["middle"]}
+
+
+@settings(max_examples=30)
+@given(st.sets(st.tuples(st.sampled_from("abcdefghij"), st.sampled_from("abcdefghij")), max_size=25))
+def test_boxes_never_overlap_and_lie_below_what_they_use(pairs):
+    uses = {node: sorted(used for used, user in pairs if user == node and used < user) for node in "abcdefghij"}
+    graph = laid_out(uses, {node: 20 + 9 * place for place, node in enumerate(uses)})
+    boxes = {box.node: box for box in graph.boxes}
+    assert set(graph.paths) == {(used, user) for user in uses for used in uses[user]}
+    assert all(boxes[used].top < boxes[user].top for used, user in graph.paths)
+    assert all(0 <= box.x - box.width / 2 <= graph.width - box.width for box in graph.boxes)
+    assert all(a.top != b.top or abs(a.x - b.x) > (a.width + b.width) / 2 for a, b in combinations(graph.boxes, 2))
