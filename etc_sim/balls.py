@@ -1,23 +1,28 @@
 """Arb balls: making them, summing series of them, and reading off certified digits."""
 
 import math
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
 GUARD_DIGITS = 4
+# Arb's precision is one setting for the whole process, so threads take turns with it.
+_PRECISION_IN_USE = threading.RLock()
 
 
 def bits(digits: int) -> int:
     return math.ceil(digits * math.log2(10))
 
 
-def precision(digits: int, spare_bits: int = 0) -> AbstractContextManager[object]:
+@contextmanager
+def precision(digits: int, spare_bits: int = 0) -> Iterator[None]:
     """Working precision for `digits` digits after long sums have lost some, and `spare_bits` more."""
-    return ctx.workprec(bits(digits + GUARD_DIGITS) + 40 + spare_bits)
+    with _PRECISION_IN_USE, ctx.workprec(bits(digits + GUARD_DIGITS) + 40 + spare_bits):
+        yield
 
 
 def tolerance(digits: int) -> arb:
@@ -54,6 +59,8 @@ def sum_outward(term: Callable[[int], tuple[arb, arb]], start: int, support: ran
         while support is None or index in support:
             value, cap = term(index)
             total += value
+            if not total.is_finite():
+                raise ArithmeticError("a series has lost all its accuracy")
             if cap < negligible * total and cap < previous:
                 rest = cap * cap / (previous - cap)
                 if rest < negligible * total:

@@ -28,5 +28,9 @@ def spelt(number: Fraction) -> str:
     return f"{decimal:g}" if decimal == number else str(number)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def confidence_level(false_alarm_rate: float) -> str:
     return f"{spelt(100 * (1 - Fraction(repr(false_alarm_rate))))}% confidence"

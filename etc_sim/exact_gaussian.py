@@ -18,10 +18,15 @@ from etc_sim.balls import GUARD_DIGITS, ball, pooled_mean, precision, sum_outwar
 from etc_sim.bandit import Bandit
 
 
+def erfc(x: arb) -> arb:
+    """Arb bounds the slope from a 30-bit x, which far out swamps the value. erfc is monotone, so the ends will do."""
+    return x.lower().erfc().union(x.upper().erfc()) if x > 1000 else x.erfc()
+
+
 def normal_tail(squared: Fraction, digits: int) -> arb:
     """P(Z ≥ √squared) for a standard normal Z."""
     with precision(digits, math.ceil(squared).bit_length()):
-        return ball(squared / 2).sqrt().erfc() / 2
+        return erfc(ball(squared / 2).sqrt()) / 2
 
 
 def misorder_probability(gap: Fraction, sigma: Fraction, explore: int, digits: int) -> arb:
@@ -58,14 +63,14 @@ class _Grid:
     def _all_below(self, node: int) -> arb:
         """2ᵏ times the probability that every arm lies below the node."""
         x = node * self.step
-        return math.prod(((centre - x).erfc() ** count for centre, count in self.centres), start=arb(1))
+        return math.prod((erfc(centre - x) ** count for centre, count in self.centres), start=arb(1))
 
     def integral(self, gap: Fraction) -> arb:
         centre = ball(-gap) * self.scale
 
         def term(node: int) -> tuple[arb, arb]:
             distance = centre - node * self.step
-            value = (-distance * distance).exp() * self.all_below(node) / distance.erfc()
+            value = (-distance * distance).exp() * self.all_below(node) / erfc(distance)
             return value, value  # A product of normal densities and distribution functions is log-concave.
 
         peak = ball(pooled_mean(-gap, self.descending)) * self.scale / self.step

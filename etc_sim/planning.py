@@ -23,6 +23,7 @@ from etc_sim.screening import Screen, Screener
 MAX_ARMS = 100
 MAX_COUNT_VARIANCE = 2**22
 MAX_SCREENED_PULLS = 2**40
+SCREENED_DIGITS = 10
 # In cells of the screen, each a few nanoseconds. Counting work and not seconds keeps the outcome free of the machine.
 MAX_SCREENING_WORK = 10**10
 CELLS_PER_SCREEN = 50_000
@@ -42,9 +43,8 @@ def best_explore(bandit: Bandit, horizon: Number, *, ties: str = "random") -> in
     # that chance to G; only ties given to the better arm subtract one, and spoil the convexity.
     ties_favour_the_best = bandit.rewards == "bernoulli" and problem.ties == "first" and bandit.best == 0
     if bandit.k == 2 and not ties_favour_the_best:
-        if bandit.rewards == "bernoulli":
-            _check_two_bernoulli_arms(problem)
-        return search.least_of_convex(problem.regret, problem.most)
+        regret = problem.regret if bandit.rewards == "gaussian" else _two_bernoulli_arms(problem)
+        return search.least_of_convex(regret, problem.most)
     contenders = _gaussian_contenders(problem) if bandit.rewards == "gaussian" else _bernoulli_contenders(problem)
     return search.least_among(problem.regret, contenders)
 
@@ -137,7 +137,7 @@ def _bernoulli_contenders(problem: _Problem) -> list[int]:
         return found
 
     def commit_gap(m: int) -> arb:
-        return screened(m).first if problem.ties == "first" else screened(m).random
+        return screened(m).under(problem.ties)
 
     def floor(a: int, b: int) -> arb:
         saving = screened(a).most_saved if problem.ties == "first" else 0
@@ -149,12 +149,22 @@ def _bernoulli_contenders(problem: _Problem) -> list[int]:
     return contenders
 
 
-def _check_two_bernoulli_arms(problem: _Problem) -> None:
-    """Refuse at once, not after the search has climbed that far, if Gaussian arms like these want too many pulls."""
-    if variance := greatest_variance(problem.bandit.means):
-        alike = Bandit.gaussian(problem.bandit.means, certified(ball(variance).sqrt(), 3))
+def _two_bernoulli_arms(problem: _Problem) -> search.Function:
+    """The regret, from the screen where its few digits will do."""
+    bandit, screener = problem.bandit, Screener(problem.bandit)
+    # Refuse at once, not after the search has climbed that far, if Gaussian arms like these want too many pulls.
+    if variance := greatest_variance(bandit.means):
+        alike = Bandit.gaussian(bandit.means, certified(ball(variance).sqrt(), 3))
         if best_explore(alike, problem.horizon) * variance > MAX_COUNT_VARIANCE:
             raise _too_close()
+
+    def regret(m: int, digits: int) -> arb:
+        if digits > SCREENED_DIGITS or m > MAX_SCREENED_PULLS:
+            return problem.regret(m, digits)
+        with precision(40):
+            return regret_from(bandit, problem.horizon, m, screener.screen(m).under(problem.ties))
+
+    return regret
 
 
 def _too_close() -> InputError:

@@ -24,6 +24,9 @@ class Screen(NamedTuple):
     most_saved: arb
     cells: int
 
+    def under(self, ties: str) -> arb:
+        return self.first if ties == "first" else self.random
+
 
 class Screener:
     def __init__(self, bandit: Bandit) -> None:

@@ -10,7 +10,7 @@ Function = Callable[[int, int], arb]
 """The value at m, to a number of digits."""
 
 # Values that agree to the last of these count as equal, and the smaller m is taken.
-DIGITS_LADDER = (20, 60, 200, 1100)
+DIGITS_LADDER = (10, 20, 60, 200, 1100)
 
 
 def least_among(function: Function, candidates: Iterable[int]) -> int:

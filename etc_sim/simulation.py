@@ -12,7 +12,7 @@ import numpy as np
 
 from etc_sim import chunks, statistics
 from etc_sim.bandit import Bandit, check_bandit
-from etc_sim.display import Displayed, confidence_level, table
+from etc_sim.display import Displayed, confidence_level, counted, table
 from etc_sim.inputs import TIE_RULES, Number, checked_rate, checked_runs, checked_schedule, checked_seed, one_of
 from etc_sim.sampling import BLOCK, ENGINES, ROUNDING, Floats, Integers, RewardSums
 
@@ -33,7 +33,7 @@ class Estimate(Displayed):
 
     def __str__(self) -> str:
         level = confidence_level(self.false_alarm_rate)
-        return f"{self.mean:.6g} in [{self.low:.6g}, {self.high:.6g}] ({level}, {self.runs:,} runs)"
+        return f"{self.mean:.6g} in [{self.low:.6g}, {self.high:.6g}] ({level}, {counted(self.runs, 'run')})"
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def simulate(
     least, most = _commit_gap_interval(bandit.gaps, counts, false_alarm_rate)
     mean, low, high = (float(exploration + rounds_left * gap) for gap in (commit_gap, least, most))
     # Rounding outwards matters when a wrong commit is too rare to move the regret by one float.
-    low, high = (math.nextafter(low, 0), math.nextafter(high, math.inf)) if high else (low, high)
+    low, high = (math.nextafter(low, 0), math.nextafter(high, math.inf)) if most else (low, high)
     return Simulation(mean, low, high, runs, false_alarm_rate, counts)
 
 

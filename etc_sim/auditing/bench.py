@@ -12,6 +12,7 @@ from typing import Any
 
 from etc_sim.auditing.scenarios import Episode, Scenario, Size, Support, Symptom, Table
 from etc_sim.auditing.watchdog import Abandoned, Watchdog, seed_globals
+from etc_sim.display import counted
 from etc_sim.inputs import InputError
 from etc_sim.loading import describe_exception
 
@@ -43,7 +44,7 @@ class Tally:
         self.rounds = max(self.rounds, len(episode.played))
 
     def __str__(self) -> str:
-        episodes = f"{self.episodes:,} episode{'s' * (self.episodes != 1)}"
+        episodes = counted(self.episodes, "episode")
         return f"{episodes}, up to k={self.arms}, m={self.explore:,} and {self.rounds:,} rounds"
 
 

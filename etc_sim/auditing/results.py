@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from etc_sim.display import Displayed
+from etc_sim.display import Displayed, counted
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Audit(Displayed):
         passed = (
             "No fault found, but time ran out before everything was tried." if self.timed_out else "No fault found."
         )
-        verdict = f"Not ETC: {count} finding{'s' * (count > 1)}." if count else passed
+        verdict = f"Not ETC: {counted(count, 'finding')}." if count else passed
         lists = [
             "\n".join([f"{title}:", *(f"- {line}" for line in lines)])
             for title, lines in (("Notes", self.notes), ("Tried", self.tried))

@@ -71,7 +71,7 @@ def large_sizes(rng: np.random.Generator) -> Iterator[Trial]:
     """Just past the usual caps, window lengths and integer widths."""
     for arms, explore in ((10, 3), (11, 1), (13, 2), (17, 2), (33, 1), (70, 2), (130, 1), (300, 1), (2, 130), (3, 300)):
         yield Trial(Size(arms, explore, (arms + 2) * explore + 7), [*SCRIPTED, *_random(rng)])
-    yield Trial(Size(12, 110, 1330), [scripts.clear_winners, *_random(rng)])
+    yield Trial(Size(12, 100, 1210), [scripts.clear_winners, *_random(rng)])
     yield Trial(Size(2, 1100, 2210), [scripts.clear_winners, scripts.deciding_rewards, *_random(rng)])
     yield Trial(Size(2, 5200, 10_410), [scripts.clear_winners, _random(rng)[0]])
     yield Trial(Size(2, 66_000, 132_010), [partial(_some, _late_winner, 0, 1)])
@@ -93,4 +93,5 @@ def long_horizons(rng: np.random.Generator) -> Iterator[Trial]:
         yield Trial(Size(arms, explore, horizon), opening, stop=2 * arms * explore + 10)
     yield Trial(Size(2, 2, 1200), [*SCRIPTED, *_random(rng)])
     yield Trial(Size(3, 20, 11_000), [partial(_some, scripts.collapses, 0, 1), tie, _random(rng)[1]])
-    yield Trial(Size(5, 2, 270_000), [collapse])
+    for arms, explore, horizon in ((12, 5, 11_000), (3, 150, 22_000), (5, 2, 70_000), (2, 10, 270_000)):
+        yield Trial(Size(arms, explore, horizon), [collapse])

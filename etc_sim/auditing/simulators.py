@@ -20,6 +20,7 @@ from etc_sim.auditing.results import Audit, Finding
 from etc_sim.auditing.search import SEED_LIMIT
 from etc_sim.auditing.watchdog import Abandoned, Stalled, Watchdog, seed_globals
 from etc_sim.bandit import Bandit
+from etc_sim.display import counted
 from etc_sim.exact_regret import check_exact_law
 from etc_sim.inputs import TIE_RULES, InputError, checked_rate, checked_seed, one_of, whole_number
 from etc_sim.loading import describe_exception
@@ -94,7 +95,7 @@ def compare(
             effects.append(test(experiment, outcomes, sampler.draw(experiment, runs), rate / len(experiments)))
     except _Fault as fault:
         return Audit((sampler.finding(*fault.args),), tuple(notes), (), rate, None)
-    tried = f"{runs:,} runs on {len(experiments)} bandit{'s' * (len(experiments) > 1)}{power(max(effects), rate)}"
+    tried = f"{counted(runs, 'run')} on {counted(len(experiments), 'bandit')}{power(max(effects), rate)}"
     return Audit((), tuple(notes), (tried,), rate, max(effects))
 
 

@@ -20,6 +20,6 @@ def read_bandit(means: str, rewards: str, sigma: str) -> "Bandit":
 
     if one_of(rewards, "rewards", ("gaussian", "bernoulli")) == "gaussian":
         return Bandit.gaussian(means, sigma)
-    if exact_number(sigma, "sigma") != 1:
+    if exact_number(sigma, "sigma") not in (1, 0.5):
         raise InputError("--sigma is for Gaussian rewards: the spread of a Bernoulli arm follows from its mean")
     return Bandit.bernoulli(means)

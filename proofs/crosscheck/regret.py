@@ -7,7 +7,7 @@ from typing import Any
 
 from etc_sim import Bandit, Estimate, Simulation, exact, simulate
 from etc_sim.chunks import Progress
-from etc_sim.display import Displayed, table
+from etc_sim.display import Displayed, counted, table
 from etc_sim.exact_regret import check_exact_law
 from etc_sim.inputs import (
     TIE_RULES,
@@ -20,7 +20,7 @@ from etc_sim.inputs import (
     one_of,
 )
 from etc_sim.sampling import ENGINES
-from proofs.library.etc import etc_regret, etc_regret_sigma
+from proofs import library
 from proofs.tactics.theorems import Theorem
 
 
@@ -49,7 +49,7 @@ class RegretComparison(Displayed):
             regrets.append(("bound / exact", f"{self.ratio:.4g}"))
         if self.simulated:
             regrets.append(("simulated", Estimate.__str__(self.simulated)))
-        heading = f"{describe(self.bandit, self.horizon, self.ties)}, exploring each arm {self.explore} times"
+        heading = f"{describe(self.bandit, self.horizon, self.ties)}, {counted(self.explore, 'pull')} of each arm"
         return "\n\n".join([heading, table(regrets), self._commits()])
 
     def _commits(self) -> str:
@@ -108,11 +108,13 @@ def regret(
 def regret_theorem(bandit: Bandit) -> tuple[Theorem, dict[str, Any]]:
     """The theorem that bounds ETC's regret on this bandit, and the values of its variables other than m and n."""
     values = {"k": bandit.k, "mu": bandit.means, "best": bandit.best + 1}  # Theorems count arms from 1.
+    if bandit.rewards == "bernoulli":
+        return library.etc_bounded_rewards, values
     if bandit.sigma == 1:
-        return etc_regret, values
-    return etc_regret_sigma, values | {"sigma": bandit.sigma}
+        return library.etc_regret, values
+    return library.etc_regret_sigma, values | {"sigma": bandit.sigma}
 
 
 def describe(bandit: Bandit, horizon: int, ties: str) -> str:
     rule = {"random": ", ties broken at random", "first": ", ties to the first arm"}[ties]
-    return f"ETC on {bandit}\nHorizon {horizon}{rule if bandit.rewards == 'bernoulli' else ''}"
+    return f"ETC on {bandit}\nHorizon {horizon:,}{rule if bandit.rewards == 'bernoulli' else ''}"

@@ -253,6 +253,9 @@ def lapsing(name, lapses):
 lapsing("EpsilonGreedyAfterwards", lambda self: self.rng.random() < 0.1)
 lapsing("LapsesOnceInAHundred", lambda self: self.rng.random() < 0.01)
 lapsing("LapsesOnceInTenThousand", lambda self: self.rng.random() < 1e-4)
+lapsing("LapsesLateWithTwoArms", lambda self: self.k == 2 and self.t > 20_000)
+lapsing("LapsesLateWithManyArms", lambda self: self.k > 5 and self.t > self.end + 1000)
+lapsing("LapsesLateAfterALargeM", lambda self: self.m > 100 and self.t > 10 * self.end)
 lapsing("LapsesInTheLastRound", lambda self: self.t == self.n - 1)
 
 

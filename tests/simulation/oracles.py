@@ -8,7 +8,8 @@ import mpmath
 
 
 def binomial_masses(trials, p):
-    return [math.comb(trials, s) * p**s * (1 - p) ** (trials - s) for s in range(trials + 1)]
+    ways = itertools.accumulate(range(trials), lambda ways, s: ways * (trials - s) // (s + 1), initial=1)
+    return [count * p**s * (1 - p) ** (trials - s) for s, count in enumerate(ways)]
 
 
 def bernoulli_commits(means, explore, ties):

@@ -8,6 +8,7 @@ import pytest
 
 from etc_sim import Bandit, InputError, simulate
 from etc_sim.cluster import dask_executor
+from tests.simulation.commands import command
 
 distributed = pytest.importorskip("distributed")
 
@@ -33,6 +34,11 @@ def test_a_worker_killed_in_mid_run_changes_nothing(cluster):
     with dask_executor(cluster.scheduler_address) as executor:
         assert run(executor=executor, progress=kill_once) == run(workers=1)
     assert killed_at[0] < 0.5
+
+
+def test_the_command_gives_the_same_result_on_the_cluster(cluster, capsys):
+    arguments = "regret --means 0,-0.2 --horizon 1000 --explore 50 --runs 3e6 --json"
+    assert command(capsys, f"{arguments} --scheduler {cluster.scheduler_address}") == command(capsys, arguments)
 
 
 def test_a_client_is_not_mistaken_for_an_executor(cluster):

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
 
@@ -118,7 +119,20 @@ def test_extreme_scales():
     assert exact(Bandit.gaussian("1e100,0,-1e100", "1e-100"), 9, 1).commit_probabilities == (1, 0, 0)
 
 
-def test_the_callers_precision_is_left_alone():
-    before = ctx.prec
-    exact(Bandit.gaussian("0,1,2"), 100, 3)
+@pytest.mark.parametrize("gap", ["1", "0.3", "1e-3"])
+@pytest.mark.parametrize("explore", [10**9, 10**12, 10**15, 10**17])
+def test_digits_survive_far_into_the_tail(gap, explore):
+    with mpmath.workdps(90):
+        truth = mpmath.erfc(mpmath.mpf(gap) * mpmath.sqrt(explore) / 2) / 2
+    for means in (f"0,-{gap}", f"0,-{gap},-1e50"):
+        assert relative_error(exact(Bandit.gaussian(means), 10**18, explore).commit_probabilities[1], truth) < 1e-49
+
+
+def test_threads_do_not_disturb_each_others_precision():
+    def at(digits):
+        return exact(Bandit.gaussian("0,1,2,3,4"), 100, 3, digits=digits)
+
+    before, digits = ctx.prec, [60, 10, 40, 20] * 2
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(at, digits)) == list(map(at, digits))
     assert ctx.prec == before

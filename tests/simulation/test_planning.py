@@ -52,6 +52,7 @@ def test_the_deeper_of_two_dips_is_found(means, horizon, deeper):
         (Bandit.gaussian("0,-1e-7,-2e-7"), 10**18, "random"),
         (Bandit.gaussian("0,-1e-30,-3e-30"), 10**4, "random"),
         (Bandit.bernoulli("0.05,0.04,0.03,0.045"), 10**6, "first"),
+        (Bandit.bernoulli("0.5,0.49"), 10**12, "random"),
     ],
     ids=str,
 )

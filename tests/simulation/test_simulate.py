@@ -105,6 +105,12 @@ def test_the_interval_is_honest_when_no_run_goes_wrong():
     assert result.mean < exact(bandit, 10**12, 110).regret < result.high
 
 
+def test_a_regret_too_small_for_a_float_is_still_inside_the_interval():
+    bandit = Bandit.gaussian("0,1e-400")
+    result = simulate(bandit, 10, 1, runs=10)
+    assert result.low <= exact(bandit, 10, 1).regret <= result.high
+
+
 def test_no_gap_means_no_regret():
     for means in ([1], [2, 2, 2]):
         result = simulate(Bandit.gaussian(means), 10, 2, runs=100)
