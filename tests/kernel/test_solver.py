@@ -1,0 +1,58 @@
+import itertools
+import os
+
+import pytest
+
+from proofs.kernel import solver
+from proofs.kernel.encoding import Query
+from proofs.kernel.rules import arithmetic
+from proofs.kernel.solver import Effort, decide
+from proofs.kernel.sorts import BOOL, REAL, KernelError
+from proofs.kernel.terms import AND, FALSE, LE, NOT, OR, Var
+from proofs.language.constants import INV, SQRT
+
+
+def pigeons(holes):
+    """One pigeon too many, which takes a solver exponentially long to see."""
+    sits = [[Var(f"p{pigeon}_{hole}", BOOL) for hole in range(holes)] for pigeon in range(holes + 1)]
+    somewhere = [list(itertools.accumulate(row, OR))[-1] for row in sits]
+    apart = [NOT(AND(*pair)) for rows in itertools.combinations(sits, 2) for pair in zip(*rows, strict=True)]
+    return somewhere + apart
+
+
+def test_a_stuck_solver_is_killed_and_the_next_query_gets_a_new_one():
+    assert solver.run("(assert false)(check-sat)", 20).strip() == "unsat"
+    stuck = solver._processes[os.getpid()]
+    assert solver.run(f"{Query(pigeons(16)).text}(check-sat)", 0.2) == "unknown"
+    assert stuck.poll() is not None
+    assert solver.run("(assert true)(check-sat)", 20).strip() == "sat"
+
+
+def test_running_out_of_steps_is_unknown():
+    assert decide(pigeons(5), Effort(steps=100)) == "unknown"
+    assert decide(pigeons(5), Effort()) == "unsat"
+
+
+def test_an_interrupted_query_does_not_leave_its_answer_for_the_next(monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    solver.run("(check-sat)", 20)
+    monkeypatch.setattr(solver._processes[os.getpid()].stdout, "readline", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        solver.run("(assert false)(check-sat)", 20)
+    assert solver.run("(check-sat)", 20).strip() == "sat"
+
+
+def test_a_query_with_an_error_proves_nothing(monkeypatch):
+    monkeypatch.setattr(Effort, "script", lambda *_: "(assert undeclared)(assert false)(check-sat)")
+    with pytest.raises(KernelError, match="does not follow"):
+        arithmetic(FALSE, efforts=[Effort(steps=123)])
+
+
+@pytest.mark.parametrize("relaxed", [False, True])
+def test_no_name_and_no_partial_function_reaches_the_solver(relaxed):
+    name = "x Real)(assert false)(declare-const y"
+    query = Query([LE(INV(Var(name)), Var(name, REAL.of(REAL))(SQRT(2)))], relaxed=relaxed)
+    assert not any(word in query.text for word in ("false", "/ t", "div", "^", "sqrt"))
+    assert solver.run(f"{query.text}(check-sat)", 20).strip() == "sat"

@@ -1,0 +1,82 @@
+"""A headline theorem's own script must fail once its constant is too good, or a hypothesis that it needs is gone."""
+
+from dataclasses import replace
+
+import pytest
+from sympy import Rational, exp
+
+from proofs import ProofError
+from proofs.language.from_sympy import to_statement
+from proofs.language.printing import text
+from proofs.library import Regret, Subgaussian
+from proofs.library.symbols import Delta, m, n
+from proofs.tactics.statements import Sequent
+from tests.library.catalogue import CORE, FURTHER, THEOREMS
+
+
+def prove(name, *, claim=None, givens=None):
+    stated = THEOREMS[name]
+    assert stated.axioms  # Or its variants would fail for no fault of their own.
+    old = stated._general
+    new = Sequent(old.givens if givens is None else givens, old.claim if claim is None else to_statement(claim))
+    return replace(stated, _general=new, _script=replace(stated._script, outcome=None)).axioms
+
+
+def fails(name, **changes):
+    with pytest.raises(ProofError, match=r"does not follow|do not reach its claim|may be undefined"):
+        prove(name, **changes)
+
+
+def doubled_exponent(claim):
+    return claim.replace(exp, lambda exponent: exp(2 * exponent))
+
+
+def shrunk(claim):
+    return claim.func(claim.lhs, claim.rhs * Rational(99, 100))
+
+
+def smaller_noise(claim):
+    _, variable, noise = claim.args
+    return Subgaussian(variable, noise * Rational(99, 100))
+
+
+def with_constant(value):
+    return lambda claim: claim.subs(exp(-Rational(1, 2)), Rational(value) / 4)
+
+
+TOO_GOOD = {
+    **dict.fromkeys(["subgaussian_tail", "mean_upper_tail", "mean_lower_tail", "etc_misorder"], doubled_exponent),
+    **dict.fromkeys(["etc_regret", "etc_two_arm", "hoeffding_inequality", "etc_bounded_rewards"], doubled_exponent),
+    **dict.fromkeys(["markov", "regret_decomposition", "etc_pull_count", "etc_tuned_regret"], shrunk),
+    **dict.fromkeys(["etc_optimal_m", "etc_optimal_m_lambert", "etc_m_feasible", "confidence_interval"], shrunk),
+    **dict.fromkeys(["expected_maximum", "etc_worst_case_sharp", "etc_gap_free", "etc_high_probability"], shrunk),
+    **dict.fromkeys(["ucb_regret", "ucb_worst_case"], shrunk),
+    **dict.fromkeys(["subgaussian_sum", "hoeffding_lemma"], smaller_noise),
+    **dict.fromkeys(["etc_worst_case", "etc_unit_gap", "worst_case_constant"], with_constant("2.426")),
+    "etc_exploration_cost": lambda claim: Regret(n) >= (m + 1) * Delta,
+}
+
+# These only let `evaluate` refuse a negative gap: TwoArms(Δ) implies them.
+REDUNDANT = {("etc_two_arm", "Δ ≥ 0"), ("etc_gap_free", "Δ ≥ 0")}
+NEEDED = {
+    f"{name} without {text(given)}": (name, given)
+    for name in CORE + FURTHER
+    for given in THEOREMS[name]._general.givens
+    if (name, text(given)) not in REDUNDANT
+}
+
+
+@pytest.mark.parametrize("name", ["subgaussian_tail", "etc_regret", "etc_worst_case"])
+def test_a_theorem_that_is_only_restated_still_proves(name):
+    assert prove(name, claim=THEOREMS[name].claim) == THEOREMS[name].axioms
+
+
+@pytest.mark.parametrize("name", [*CORE, *FURTHER, "worst_case_constant"])
+def test_a_constant_that_is_too_good_fails(name):
+    fails(name, claim=TOO_GOOD[name](THEOREMS[name].claim))
+
+
+@pytest.mark.parametrize("case", NEEDED)
+def test_a_missing_hypothesis_fails(case):
+    name, dropped = NEEDED[case]
+    fails(name, givens=tuple(given for given in THEOREMS[name]._general.givens if given is not dropped))

@@ -1,0 +1,77 @@
+import os
+import subprocess
+import sys
+from importlib import import_module
+from inspect import getsource
+from pathlib import Path
+
+import pytest
+
+from proofs import library
+from proofs.axioms import AXIOMS, calculus
+from proofs.tactics.transcript import transcript
+from tests.library.catalogue import CORE, FURTHER, THEOREMS, TOPICS
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+@pytest.mark.parametrize("name", THEOREMS)
+def test_theorem_proves(name):
+    assert set(THEOREMS[name].axioms) <= set(AXIOMS)
+
+
+def test_the_headline_theorems_are_public_and_in_the_manual():
+    page = (DOCS / "mathematics.md").read_text(encoding="utf-8")
+    for name in CORE + FURTHER:
+        assert name in library.__all__
+        assert getattr(library, name) is THEOREMS[name]
+        assert f"| `{name}` |" in page
+
+
+def test_the_core_rests_on_at_most_14_axioms_and_on_no_calculus():
+    used = {AXIOMS[axiom] for name in CORE for axiom in THEOREMS[name].axioms}
+    assert len(used) <= 14
+    assert used.isdisjoint(calculus.AXIOMS)
+
+
+def test_there_are_at_most_30_axioms():
+    assert len(AXIOMS) <= 30
+
+
+def test_a_topic_run_as_a_script_prints_its_derivations():
+    command = [sys.executable, "-X", "utf8", "-m", "proofs.library.expectation"]
+    printed = subprocess.run(command, capture_output=True, check=True, encoding="utf-8", timeout=300)
+    assert not printed.stderr
+    assert "P(Y ≥ a) ≤ E[Y/a]" in printed.stdout
+    assert transcript(library.markov) in printed.stdout
+
+
+@pytest.mark.parametrize("topic", [topic.name for topic in TOPICS])
+def test_every_topic_ends_as_that_one_does(topic):
+    source = getsource(import_module(f"proofs.library.{topic}"))
+    assert source.endswith('if __name__ == "__main__":\n    print_derivations(globals())\n')
+
+
+_DERIVE = """
+from proofs.kernel.solver import answers
+from proofs.library import mean_upper_tail
+from proofs.tactics.transcript import transcript
+print(ascii((transcript(mean_upper_tail), answers)))
+"""
+
+
+def test_the_derivation_and_every_query_are_the_same_under_any_hash_seed():
+    runs = [
+        subprocess.Popen(
+            [sys.executable, "-c", _DERIVE], stdout=subprocess.PIPE, env=os.environ | {"PYTHONHASHSEED": seed}
+        )
+        for seed in "12"
+    ]
+    first, second = (run.communicate()[0] for run in runs)
+    assert b"unsat" in first
+    assert first == second
+
+
+def test_every_definition_has_its_line_in_the_manual():
+    page = (DOCS / "trust.md").read_text(encoding="utf-8")
+    assert not [made.name for topic in TOPICS for made in topic.definitions if f"| `{made.name}(" not in page]
