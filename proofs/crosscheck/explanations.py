@@ -13,7 +13,8 @@ Status = Literal["proved", "failed", "conjecture", "definition", "axiom"]
 class Explanation(Displayed):
     """A statement as the kernel holds it. Only a proved one has `steps`, `uses` and `axioms`.
 
-    `sorts` says which variables are not plain real numbers, `message` says why a proof failed, and `latex` is a whole document.
+    `sorts` names the variables that are not plain real numbers. `message` says why a proof failed. `latex` is a
+    whole document.
     """
 
     name: str

@@ -8,7 +8,7 @@ from pathlib import Path
 from proofs.crosscheck.checks import cross_check
 from proofs.crosscheck.conjectures import attack
 from proofs.crosscheck.instances import Space
-from proofs.crosscheck.loading import foreign_axioms, load_files, load_library
+from proofs.crosscheck.loading import foreign_axioms, load_file, load_library
 from proofs.crosscheck.results import Check, Result, TheoremResult
 from proofs.kernel import rules
 from proofs.tactics.failures import ProofError
@@ -55,11 +55,11 @@ def examine(statement: Statement) -> list[Result]:
 def of_library(backwards: bool) -> Iterator[Finished]:
     theorems = [theorem for topic in load_library() for theorem in topic.theorems]
     proofs: list[Job] = [partial(lambda theorem: [prove(theorem)], theorem) for theorem in theorems]
-    checks: list[Job] = [partial(_required_checks, theorem) for theorem in theorems if theorem.label]
+    checks: list[Job] = [partial(library_checks, theorem) for theorem in theorems if theorem.label]
     return run_jobs(proofs + checks, backwards=backwards)
 
 
-def _required_checks(theorem: Theorem) -> list[Check]:
+def library_checks(theorem: Theorem) -> list[Check]:
     """A fault in the numerics must not pass by leaving a library bound with nothing to be tried on."""
     space, checks = Space(theorem._sequent), cross_check(theorem)
     if space.bounds_expectation and not space.strangers and not any(check.comparisons for check in checks):
@@ -68,7 +68,7 @@ def _required_checks(theorem: Theorem) -> list[Check]:
 
 
 def of_file(file: Path) -> Iterator[Finished]:
-    [source] = load_files([file])
+    source = load_file(file)
     failures: list[Result] = [
         TheoremResult(failure.theorem, "", "failed", message=failure.message) if failure.theorem else failure.message
         for failure in source.failures

@@ -7,8 +7,8 @@ import inspect
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import decode_source
@@ -17,7 +17,6 @@ from types import ModuleType
 from typing import Any
 from unittest.mock import patch
 
-from etc_sim.inputs import InputError
 from proofs import library
 from proofs.axioms import AXIOMS
 from proofs.crosscheck.source import Unparsed, top_level
@@ -58,17 +57,8 @@ def load_library() -> list[Source]:
     return sources
 
 
-def load_files(paths: Iterable[str | Path]) -> list[Source]:
-    """Run each file. One that cannot be read raises InputError before any is run. What they print goes to stderr."""
-    contents: dict[Path, bytes] = {}
-    for path in paths:
-        try:
-            file = Path(path).expanduser().resolve()
-            contents[file] = file.read_bytes()
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from None
-    with redirect_stdout(sys.stderr):
-        return [_Run(file).source(content) for file, content in contents.items()]
+def load_file(file: Path) -> Source:
+    return _Run(file).source(file.read_bytes())
 
 
 def foreign_axioms(since: int) -> str:
@@ -109,6 +99,8 @@ class _Run:
 
     def _decoded(self, content: bytes) -> str:
         try:
+            if b"\0" in content:  # UTF-16 without its mark would pass for UTF-8.
+                raise UnicodeError("it holds null bytes")
             return decode_source(content)
         except (SyntaxError, UnicodeError) as error:
             self._fail(None, f"it is not UTF-8 text: save it as UTF-8 ({error})")

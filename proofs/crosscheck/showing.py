@@ -1,27 +1,18 @@
-"""The entry point of `show`: finding what a name stands for, and setting it out."""
+"""The entry point of `show`."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from etc_sim.inputs import InputError
-from proofs.axioms import AXIOMS
-from proofs.crosscheck import typesetting
-from proofs.crosscheck.explanations import Contents, Explanation, Status, heading
+from proofs.crosscheck.explanations import Contents, Explanation
 from proofs.crosscheck.isolation import Ended, running
-from proofs.crosscheck.jobs import prove
-from proofs.crosscheck.loading import Source, load_files, load_library
 from proofs.crosscheck.verification import readable
-from proofs.kernel.terms import Term
-from proofs.language.definitions import Definition, definitions
-from proofs.language.printing import sorts, text
-from proofs.language.structure import arguments
-from proofs.tactics.statements import Sequent, Statement
-from proofs.tactics.theorems import Theorem
-from proofs.tactics.transcript import line
 
-Subject = Statement | Definition | Term  # A term is an axiom.
+if TYPE_CHECKING:
+    from proofs.language.definitions import Definition
+    from proofs.tactics.statements import Statement
 
 
 def show(
@@ -31,87 +22,12 @@ def show(
 
     An unknown name or a file that cannot be read raises a ValueError.
     """
-    if isinstance(name, Statement | Definition):
-        return _explain(name.name, name)
-    if not isinstance(name, str | None):
-        raise InputError(f"show takes a name, a theorem, a conjecture or a definition, not a {type(name).__name__}")
-    if file is None:
-        return _look_up(name, None)
-    with running([(f"{__name__}:in_file", (name, readable(file)))]) as items:
+    if file is None or not isinstance(name, str | None):
+        from proofs.crosscheck.explaining import look_up  # Slow to import, and a file's process imports it anyway.
+
+        return look_up(name, None)
+    with running([("proofs.crosscheck.explaining:in_file", (name, readable(file)))]) as items:
         shown: Explanation | Contents | Ended = next(items)
     if isinstance(shown, Ended):
         raise InputError(f"{file}: its process ended with status {shown.status} before anything could be shown")
     return shown
-
-
-def in_file(name: str | None, file: Path) -> Iterator[Explanation | Contents]:
-    yield _look_up(name, *load_files([file]))
-
-
-def _look_up(name: str | None, own: Source | None) -> Explanation | Contents:
-    if name is None:
-        return _contents([own], {}) if own else _contents(load_library(), {n: text(a.claim) for n, a in AXIOMS.items()})
-    name = name.strip()
-    failures = own.failures if own else ()
-    for failure in failures:
-        if failure.theorem == name:
-            return _explanation(name, "", "failed", "", None, message=failure.message)
-    sources = [*load_library(), *filter(None, [own])]
-    statements = [statement for source in sources for statement in (*source.theorems, *source.conjectures)]
-    known: dict[str, Subject] = {name: axiom.claim for name, axiom in AXIOMS.items()}
-    known |= definitions | {statement.name: statement for statement in statements}
-    labelled = [s.name for s in statements if s.label and s.label.casefold() in (name.casefold(), f"({name})")]
-    if name not in known and len(labelled) == 1:
-        [name] = labelled
-    if name in known:
-        return _explain(name, known[name])
-    folded = {other.casefold(): other for other in known}
-    near = labelled or [folded[match] for match in get_close_matches(name.casefold(), folded)]
-    hint = f"did you mean {' or '.join(near)}?" if near else "`banditproof show` lists the names"
-    cause = f" ({failures[0].message})" if failures else ""
-    raise InputError(f"no theorem, definition or axiom is called {name!r}{cause}: {hint}")
-
-
-def _contents(sources: Sequence[Source], axioms: dict[str, str]) -> Contents:
-    groups = {
-        "theorems": {theorem.name: theorem.label for source in sources for theorem in source.theorems},
-        "conjectures": {guess.name: guess.label for source in sources for guess in source.conjectures},
-        "definitions": {definition.name: definition.doc for source in sources for definition in source.definitions},
-        "axioms": axioms,
-    }
-    errors = tuple(failure.message for source in sources for failure in source.failures)
-    return Contents(**groups, errors=errors, latex=typesetting.contents(groups))
-
-
-def _explain(name: str, subject: Subject) -> Explanation:
-    if isinstance(subject, Term):
-        return _explanation(name, "", "axiom", "", Sequent((), subject))
-    if isinstance(subject, Definition):
-        return _explanation(name, "", "definition", subject.doc, Sequent((), subject._equation))
-    if not isinstance(subject, Theorem):
-        return _explanation(name, subject.label, "conjecture", subject.doc, subject._sequent)
-    result = prove(subject)
-    proved = subject if result.status == "proved" else None
-    return _explanation(name, subject.label, result.status, subject.doc, subject._sequent, proved, result.message)
-
-
-def _explanation(
-    name: str,
-    label: str,
-    status: Status,
-    doc: str,
-    sequent: Sequent | None,
-    proved: Theorem | None = None,
-    message: str = "",
-) -> Explanation:
-    derivation = proved._derivation() if proved else None
-    steps, uses, axioms = (derivation.steps, (*derivation.uses,), derivation.axioms) if derivation else ((), (), ())
-    claim = "" if sequent is None else text(sequent.claim)
-    if sequent and status == "definition":
-        claim = " := ".join(map(text, arguments(sequent.claim)))
-    notes = {"Uses": ", ".join(uses), "Axioms": ", ".join(axioms), "Failure": message}
-    latex = typesetting.statement(heading(name, label, status), sequent, doc, steps, notes)
-    kinds, given = (sorts(sequent.variables), (*map(text, sequent.givens),)) if sequent else ("", ())
-    return Explanation(
-        name, label, status, doc, kinds, given, claim, (*map(line, steps),), uses, axioms, message, latex
-    )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from proofs.axioms import AXIOMS
-from proofs.crosscheck.jobs import run_jobs, examine, prove
+from proofs.crosscheck.jobs import examine, prove, run_jobs
 from proofs.crosscheck.loading import Source, load_file, load_library
 from proofs.reporting import entries
 from proofs.reporting.entries import Entry
@@ -26,7 +26,8 @@ def of_library(backwards: bool) -> Iterator[Any]:
     axioms = [Heading("axioms", ""), *(entries.of_axiom(name, axiom.claim) for name, axiom in AXIOMS.items())]
     proofs = [job for topic in load_library() for job in _jobs(topic, lambda theorem: [prove(theorem)])]
     figures = [partial(lambda name: [drawing(name)], name) for name in FIGURES]
-    return run_jobs([lambda: axioms, *proofs, *figures], backwards=backwards)
+    jobs: list[Callable[[], Any]] = [lambda: axioms, *proofs, *figures]
+    return run_jobs(jobs, backwards=backwards)
 
 
 def of_file(file: Path) -> Iterator[Any]:

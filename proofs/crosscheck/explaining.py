@@ -1,0 +1,99 @@
+"""Finding what a name stands for, and setting it out."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from etc_sim.inputs import InputError
+from proofs.axioms import AXIOMS
+from proofs.crosscheck import typesetting
+from proofs.crosscheck.explanations import Contents, Explanation, Status, heading
+from proofs.crosscheck.jobs import prove
+from proofs.crosscheck.loading import Source, load_file, load_library
+from proofs.kernel.terms import Term
+from proofs.language.definitions import Definition, definitions
+from proofs.language.printing import sorts, text
+from proofs.language.structure import arguments
+from proofs.tactics.statements import Sequent, Statement
+from proofs.tactics.theorems import Theorem
+from proofs.tactics.transcript import line
+
+Subject = Statement | Definition | Term  # A term is an axiom.
+
+
+def in_file(name: str | None, file: Path) -> Iterator[Explanation | Contents]:
+    yield look_up(name, load_file(file))
+
+
+def look_up(name: object, own: Source | None) -> Explanation | Contents:
+    """`own` is a user's file, whose names hide the library's."""
+    if isinstance(name, Statement | Definition):
+        return _explain(name.name, name)
+    if not isinstance(name, str | None):
+        raise InputError(f"show takes a name, a theorem, a conjecture or a definition, not a {type(name).__name__}")
+    if name is None:
+        return _contents([own], {}) if own else _contents(load_library(), {n: text(a.claim) for n, a in AXIOMS.items()})
+    name = name.strip()
+    failures = own.failures if own else ()
+    for failure in failures:
+        if failure.theorem == name:
+            return _explanation(name, "", "failed", "", None, message=failure.message)
+    sources = [*load_library(), *filter(None, [own])]
+    statements = [statement for source in sources for statement in (*source.theorems, *source.conjectures)]
+    known: dict[str, Subject] = {name: axiom.claim for name, axiom in AXIOMS.items()}
+    known |= definitions | {statement.name: statement for statement in statements}
+    labelled = [s.name for s in statements if s.label and s.label.casefold() in (name.casefold(), f"({name})")]
+    if name not in known and len(labelled) == 1:
+        [name] = labelled
+    if name in known:
+        return _explain(name, known[name])
+    folded = {other.casefold(): other for other in known}
+    near = labelled or [folded[match] for match in get_close_matches(name.casefold(), folded)]
+    hint = f"did you mean {' or '.join(near)}?" if near else "`banditproof show` lists the names"
+    cause = f" ({failures[0].message})" if failures else ""
+    raise InputError(f"no theorem, definition or axiom is called {name!r}{cause}: {hint}")
+
+
+def _contents(sources: Sequence[Source], axioms: dict[str, str]) -> Contents:
+    groups = {
+        "theorems": {theorem.name: theorem.label for source in sources for theorem in source.theorems},
+        "conjectures": {guess.name: guess.label for source in sources for guess in source.conjectures},
+        "definitions": {definition.name: definition.doc for source in sources for definition in source.definitions},
+        "axioms": axioms,
+    }
+    errors = tuple(failure.message for source in sources for failure in source.failures)
+    return Contents(**groups, errors=errors, latex=typesetting.contents(groups))
+
+
+def _explain(name: str, subject: Subject) -> Explanation:
+    if isinstance(subject, Term):
+        return _explanation(name, "", "axiom", "", Sequent((), subject))
+    if isinstance(subject, Definition):
+        return _explanation(name, "", "definition", subject.doc, Sequent((), subject._equation))
+    if not isinstance(subject, Theorem):
+        return _explanation(name, subject.label, "conjecture", subject.doc, subject._sequent)
+    result = prove(subject)
+    proved = subject if result.status == "proved" else None
+    return _explanation(name, subject.label, result.status, subject.doc, subject._sequent, proved, result.message)
+
+
+def _explanation(
+    name: str,
+    label: str,
+    status: Status,
+    doc: str,
+    sequent: Sequent | None,
+    proved: Theorem | None = None,
+    message: str = "",
+) -> Explanation:
+    derivation = proved._derivation() if proved else None
+    steps, uses, axioms = (derivation.steps, (*derivation.uses,), derivation.axioms) if derivation else ((), (), ())
+    claim = "" if sequent is None else text(sequent.claim)
+    if sequent and status == "definition":
+        claim = " := ".join(map(text, arguments(sequent.claim)))
+    notes = {"Uses": ", ".join(uses), "Axioms": ", ".join(axioms), "Failure": message}
+    latex = typesetting.statement(heading(name, label, status), sequent, doc, steps, notes)
+    kinds, given = (sorts(sequent.variables), (*map(text, sequent.givens),)) if sequent else ("", ())
+    return Explanation(
+        name, label, status, doc, kinds, given, claim, (*map(line, steps),), uses, axioms, message, latex
+    )

@@ -1,0 +1,107 @@
+"""Simulations here, and in the other tests of this folder, raise a false alarm at most at 1e-11 each."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from etc_sim import Bandit, MeanTail
+from proofs import conjecture, library, verify
+from proofs.crosscheck import measurements
+from proofs.crosscheck.checks import cross_check
+from proofs.crosscheck.jobs import library_checks
+from proofs.crosscheck.loading import load_library
+from proofs.library.symbols import n
+
+WITH_EXACT_VALUES = """subgaussian_tail mean_upper_tail mean_lower_tail etc_misorder etc_regret etc_two_arm
+etc_tuned_regret etc_worst_case etc_unit_gap etc_exploration_cost etc_worst_case_sharp etc_gap_free
+etc_bounded_rewards etc_high_probability confidence_interval hoeffding_inequality"""
+
+
+@pytest.fixture(scope="module")
+def whole(command):
+    result = command("verify", "--json")
+    found = json.loads(result.stdout)
+    return found | {"exit": result.returncode, "checks": {check["name"]: check for check in found["checks"]}}
+
+
+@pytest.fixture
+def fresh_measurements():
+    caches = (measurements.exact_ball, measurements.simulated_ball)
+    for cache in caches:
+        cache.cache_clear()
+    yield
+    for cache in caches:
+        cache.cache_clear()
+
+
+def verdicts(statement):
+    return [check.ok for check in cross_check(statement)]
+
+
+def test_the_whole_library_is_proved(whole):
+    assert [t["message"] for t in whole["theorems"] if t["status"] != "proved"] == []
+    assert [t["name"] for t in whole["theorems"]] == [t.name for topic in load_library() for t in topic.theorems]
+    assert (whole["exit"], whole["ok"], whole["errors"]) == (0, True, [])
+
+
+def test_every_bound_is_cross_checked(whole):
+    expected = {f"{name}: {kind}" for name in WITH_EXACT_VALUES.split() for kind in ("exact values", "simulation")}
+    assert expected | {"ucb_regret: simulation", "ucb_worst_case: simulation"} <= whole["checks"].keys()
+    assert all(check["ok"] for check in whole["checks"].values())
+    assert sum(check["false_alarm_rate"] for check in whole["checks"].values()) <= 1e-8
+
+
+@pytest.mark.parametrize("name", ["subgaussian_tail", "mean_upper_tail", "mean_lower_tail", "etc_misorder"])
+def test_rare_events_are_seen(whole, name):
+    rare = [c for c in whole["checks"][f"{name}: simulation"]["comparisons"] if 0 < float(c["exact"]) < 1e-100]
+    assert rare
+    assert all(c["high"] / 1.3 < c["low"] < float(c["exact"]) < c["high"] < float(c["bound"]) for c in rare)
+
+
+def test_the_published_experiment_is_among_the_instances(whole):
+    first = whole["checks"]["etc_tuned_regret: simulation"]["comparisons"][0]
+    assert first["instance"].startswith("m = 367, n = 1000, Δ = 0.1;")
+    assert float(first["exact"]) == pytest.approx(39.03, abs=0.01)
+    assert float(first["bound"]) == pytest.approx(float(library.etc_tuned_regret.evaluate(n=1000, Delta="0.1")))
+
+
+def test_a_bound_that_is_too_good_fails_against_exact_values():
+    halved = conjecture(given=library.etc_two_arm.given, claim=library.Regret(n) <= library.etc_two_arm.bound / 2)
+    assert verdicts(halved(lambda: None)) == [False, True]
+
+
+@pytest.mark.parametrize("factor", ["0.95", "1.05"])
+def test_a_simulator_with_the_wrong_noise_fails_from_either_side(factor, monkeypatch, fresh_measurements):
+    def noisy(bandit, *schedule, simulate=measurements.simulate, **options):
+        wrong = replace(bandit, sigma=factor) if bandit.rewards == "gaussian" else bandit
+        return simulate(wrong, *schedule, **options)
+
+    monkeypatch.setattr(measurements, "simulate", noisy)
+    assert verdicts(library.etc_regret) == [True, False]
+
+
+def test_a_fault_in_rare_events_alone_is_caught(monkeypatch, fresh_measurements):
+    def off_far_out(event, simulate=MeanTail.simulate, **options):
+        seen = simulate(event, **options)
+        return replace(seen, low=seen.low * 1.5, high=seen.high * 1.5) if seen.mean < 1e-50 else seen
+
+    monkeypatch.setattr(MeanTail, "simulate", off_far_out)
+    assert verdicts(library.mean_upper_tail) == [True, False]
+
+
+def test_a_library_bound_that_cannot_be_tried_fails(monkeypatch, fresh_measurements):
+    def refuse(*arguments):
+        raise ArithmeticError
+
+    monkeypatch.setattr(Bandit, "__post_init__", refuse)
+    assert [check.ok for check in library_checks(library.etc_regret)] == [False]
+
+
+def test_a_theorem_is_verified_in_place_and_reads_as_a_table():
+    found = verify(library.subgaussian_tail)
+    assert found
+    lines = [line.split() for line in str(found).splitlines()]
+    assert lines[1][:2] == ["subgaussian_tail", "proved"]
+    assert ["5.6761e-101", "3.0372e-99"] in [line[4:6] for line in lines]
+    assert str(found).splitlines()[-1].startswith("OK: 1 of 1 theorem proved, 2 of 2 cross-checks passed (false-alarm")

@@ -1,0 +1,82 @@
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from proofs import library, show
+from proofs.axioms import AXIOMS
+from proofs.crosscheck.typesetting import escaped
+
+AWKWARD = r'''
+rate = variables("λ_max")
+
+@theorem(r"50% of $x_1$ & #2 {a} ^ ~ \input{absent} [é ŋ 漢 😀]", given=[rate > 1], claim=rate > 0)
+def markov(proof):
+    r"""] \end{document} μ̂ ≤ σ²√n, m₀ < "a" | b"""
+    print("noise")
+    with proof.assume(rate > 2):
+        proof.have(rate > 1)
+
+@theorem(given=[x > 1], claim=x > 2)
+def wrong(proof): ...
+
+@conjecture(given=[x > 1], claim=x * x > 1)
+def guess(): ...
+'''
+
+
+def test_a_theorem_is_shown_with_what_it_rests_on(command):
+    result = command("show", "subgaussian_tail", "--json")
+    shown = json.loads(result.stdout)
+    assert (result.returncode, shown["name"], shown["label"]) == (0, "subgaussian_tail", "Theorem 2.1")
+    assert shown["given"] == ["σ > 0", "ε ≥ 0", "Subgaussian(X, σ)"]
+    assert shown["claim"] == "P(X ≥ ε) ≤ exp(−ε²/(2·σ²))"
+    assert any("by markov" in step for step in shown["steps"])
+    assert "markov" in shown["uses"]
+    assert shown["axioms"] == [*library.subgaussian_tail.axioms]
+
+
+def test_a_theorem_is_found_by_its_label_or_as_itself():
+    assert show("theorem 2.1") == show(library.subgaussian_tail) == show(" subgaussian_tail ")
+
+
+def test_every_listed_name_stands_for_one_thing():
+    contents = show()
+    assert {*library.__all__} <= {*contents.theorems, *contents.definitions}
+    assert contents.axioms.keys() == AXIOMS.keys()
+    assert {show(name).status for name in contents.axioms} == {"axiom"}
+    assert {show(name).status for name in contents.definitions} == {"definition"}
+    assert show("gap").claim == "gap(i) := μ(best) − μ(i)"
+
+
+def test_an_unknown_name_gets_one_message_with_near_matches(command):
+    result = command("show", "ETC_regert")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert re.fullmatch(r"error: .* 'ETC_regert': did you mean etc_regret\b.*\n", result.stderr)
+
+
+def test_a_files_names_come_first_and_only_proofs_are_called_proved(command, written):
+    file = written(AWKWARD)
+    assert json.loads(command("show", "markov", "--file", file, "--json").stdout)["claim"] == "λ_max > 0"
+    failed = command("show", "wrong", "--file", file)
+    assert (failed.returncode, failed.stdout.splitlines()[0]) == (1, "wrong: NOT PROVED")
+    assert show("guess", file=file).status == "conjecture"
+
+
+def test_text_stays_text_in_latex():
+    assert (
+        escaped("a_1 & \\input{x} 5%\n\nσ² é") == r"a\_1 \& \textbackslash{}input\{x\} 5\% \(\sigma\)\({}^{2 }\) \'{e}"
+    )
+    assert escaped("".join(map(chr, range(0x3000)))).isascii()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles(written, tmp_path):
+    shown = [show("markov", file=written(AWKWARD)), show(), show("subgaussian_tail"), show("ETC"), show("mean_value")]
+    for document in shown:
+        (tmp_path / "shown.tex").write_text(document.latex, encoding="ascii")
+        line = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "shown.tex"]
+        result = subprocess.run(line, cwd=tmp_path, capture_output=True, check=False)
+        assert result.returncode == 0, result.stdout[-1000:]
