@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from proofs.claims import conditions
@@ -19,7 +20,7 @@ from proofs.tactics.analysis import ELEMENTARY, FULL, QUICK
 
 _MARGIN = 0.3  # Seconds kept back, so that as a rule the worker need not be killed.
 _THOROUGH = 12_000  # Evaluations.
-_METHODS = {QUICK: "arithmetic", ELEMENTARY: "arithmetic and elementary bounds", FULL: "every method of proof"}
+_METHODS = {QUICK: "arithmetic", ELEMENTARY: "arithmetic and elementary bounds", FULL: "any method"}
 
 
 def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
@@ -43,7 +44,8 @@ def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
             stage()
         except Exception as error:  # A stage that breaks certifies nothing, and a later one may still succeed.
             case.mishaps.append(f"One stage failed with {type(error).__name__}: {str(error)[:200]}")
-        yield case.so_far()
+        verdict = case.so_far()
+        yield replace(verdict, explanation="\n".join([verdict.explanation, *claim.remarks]).strip())
         if case.settled or case.out_of_time:
             return
 
@@ -155,7 +157,7 @@ class _Case:
         if not self._satisfiable:
             lines.append("No point was found that satisfies the givens.")
         elif tried := sum(hunt.evaluations for hunt in self._refutations):
-            lines.append(f"No counterexample was found in about {round(tried, -2):,} trials.")
+            lines.append(f"No counterexample was found in about {max(round(tried, -2), 100):,} trials.")
         elif not self._goal.free and self._is_true():
             lines.append("Ball arithmetic shows that it is true, but only the kernel's proofs count as proved.")
         if self.out_of_time:

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import ABS, ADD, EQ, LE, LT, MAX, MIN, MUL, POW, Number, Term, Var, substitute
-from proofs.language.constants import CEILING, EXP, FLOOR, INV, LOG, PHI, POWER, SQRT, minus, negative, over
+from proofs.language.constants import CEILING, EXP, FLOOR, INV, LAMBERT_W, LOG, PHI, POWER, SQRT, minus, negative, over
 from proofs.language.structure import arguments, head_of, subterms, variables
 
 _ZERO, _ONE = Number(0), Number(1)
@@ -29,6 +29,8 @@ def solutions(left: Term, right: Term, variable: Var) -> list[Term]:
     holders = [arg for arg in args if variable in arg.free]
     if head is MUL and right is _ZERO:
         return [value for arg in holders for value in solutions(arg, right, variable)]
+    if head is MUL and EXP(variable) in args and variable in args:
+        return [LAMBERT_W(right)]
     if len(holders) > 1:
         root = _balance(left, right, variable)
         return [root] if root else _polynomial_roots(minus(left, right), variable)
@@ -156,4 +158,9 @@ def _turns(term: Term) -> Iterator[tuple[Term, ...]]:
 def _solved(equations: Iterable[tuple[Term, ...]], variable: Var) -> list[Term]:
     values = (value for left, right in equations for value in solutions(left, right, variable))
     rounded = (FLOOR(ADD(value, Fraction(1, 2))) if variable.sort == INT != value.sort else value for value in values)
-    return list(dict.fromkeys(rounded))[:_MOST]
+    found: dict[Term, None] = {}
+    for value in rounded:
+        found[value] = None
+        if len(found) == _MOST:
+            break
+    return list(found)

@@ -19,9 +19,9 @@ Point = dict[Var, Term]  # Each value is a numeral, or else a term without varia
 
 _MAX_DECADES = 900  # Beyond this a value is written with a power of ten.
 _DIGITS = (1, 2, 3, 5, 8, 12, 18, 30, 60, 200, 700)
-_PLAIN = [
+_PLAIN = [  # The simplest values first.
     Number(Fraction(text))
-    for text in [
+    for text in (
         "0",
         "1",
         "2",
@@ -33,13 +33,13 @@ _PLAIN = [
         "10",
         "-2",
         "1/4",
-        "1/10",
+        "0.1",
         "-1/2",
         "100",
-        "1/100",
-        "1000",
-        "1/1000",
-    ]
+        "0.01",
+        "1e3",
+        "1e-3",
+    )
 ]
 
 

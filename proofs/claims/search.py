@@ -14,21 +14,7 @@ from proofs.language.balls import Real, enclosure
 from proofs.language.structure import head_of, subterms
 
 _SAMPLES = 60  # Drawn for each group of descents.
-_EXTRA_BITS = (
-    0,
-    0,
-    0,
-    900,
-    0,
-    0,
-    0,
-    0,
-    0,
-    0,
-    0,
-    0,
-    3000,
-)  # For each group in turn. Some sums cancel hundreds of digits.
+_EXTRA_BITS = (0, 0, 0, 900, *[0] * 8, 3000)  # For each group in turn. Some sums cancel hundreds of digits.
 _NEARLY = -12  # The distance within which a simple point nearby may meet the goal exactly.
 
 
@@ -64,7 +50,7 @@ class Search:
         relative = self._random.random() < 0.75
         descent = Descent(lambda position: self._score(position, relative), start, self._random)
         descent.run(rounds=self._random.choice([2, 4, 7]), refinements=10)
-        if descent.best < (HOLDS, -5):
+        if descent.best < (HOLDS, -5) or HOLDS < descent.best[0] < -3:  # Near the goal, or near a given equation.
             descent.run(rounds=2, refinements=45)
         if descent.best <= ARRIVED:
             return self._moderated(descent.position)

@@ -21,23 +21,8 @@ from proofs.language.balls import Real, enclosure
 ORIGIN = Number(0)
 
 _SIMPLE = [Fraction(text) for text in ("1", "1", "1", "2", "2", "1/2", "1/2", "3", "4", "10", "1/4", "1/3", "1/10")]
-_DECADES = (
-    0.5,
-    1,
-    1,
-    1,
-    2,
-    2,
-    3,
-    3,
-    6,
-    6,
-    12,
-    40,
-    300,
-    30_000,
-    10**7,
-)  # How far from 1 an offset may be, in powers of ten.
+# How far from 1 an offset may be, in powers of ten.
+_DECADES = (0.5, 1, 1, 1, 2, 2, 3, 3, 6, 6, 12, 40, 300, 30_000, 10**7)
 _TRIES = 12  # To place one variable within the givens.
 
 

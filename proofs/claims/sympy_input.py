@@ -8,11 +8,10 @@ import sympy
 from proofs.claims.estimates import HEADS
 from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import Number, Term, Var
-from proofs.language.constants import FLOOR
 from proofs.language.from_sympy import to_statement, to_term
 from proofs.language.notation import strictly
 from proofs.language.parsing import Chain, Compound, ReadingError, Statement
-from proofs.language.parsing.statements import conjuncts
+from proofs.language.parsing.statements import conjuncts, whole
 from proofs.language.printing import text
 from proofs.language.structure import head_of, subterms
 
@@ -47,7 +46,7 @@ def _assumed(symbol: Any) -> list[Statement]:
     variable = Var(symbol.name)
     signs = [Chain((variable, Number(0)), (sign,)) for name, sign in _SIGNS.items() if getattr(symbol, f"is_{name}")]
     strongest = signs[:2] if symbol.is_zero else signs[:1]
-    return [*strongest, *([Chain((FLOOR(variable), variable), ("=",))] if symbol.is_integer else [])]
+    return [*strongest, *([whole(variable)] if symbol.is_integer else [])]
 
 
 def _statement(expr: Any, plain: dict[Any, Any]) -> Statement:

@@ -43,10 +43,13 @@ class _Worker:
         """Closing its input tells a worker to end, so it also ends if this process dies."""
         with suppress(OSError, ValueError):
             self.process.stdin.raw.close()
+        if self.process.returncode is not None:
+            return
         try:
-            self.process.wait(_GRACE)
-        except TimeoutExpired:
-            with suppress(ProcessLookupError):
+            with suppress(TimeoutExpired):
+                self.process.wait(_GRACE)
+        finally:  # Even after a second Ctrl-C, and even if the worker has gone and left its solver.
+            with suppress(ProcessLookupError, PermissionError):
                 self.process.kill() if sys.platform == "win32" else os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from fractions import Fraction
+from functools import reduce
 from typing import Any, NoReturn
 
 from lark import Token, Tree
 
-from proofs.kernel.terms import ABS, ADD, MAX, MUL, Number, Term, Var
+from proofs.kernel.terms import ABS, ADD, MAX, MIN, MUL, Number, Term, Var
 from proofs.language.constants import CEILING, EXP, FLOOR, PI, minus, negative
 from proofs.language.parsing import functions
 from proofs.language.parsing.limits import MAX_DIGITS, ReadingError
@@ -18,6 +19,7 @@ from proofs.language.parsing.tokens import Source
 Node = Any  # A Lark tree or token.
 
 _FENCES: dict[str, Callable[[Term], Term]] = {"||": ABS, "⌊⌋": FLOOR, "⌈⌉": CEILING}
+_WEDGES = {"∧", "∨", "\\wedge", "\\vee", "\\land", "\\lor"}
 BRACKETS = ("()", "[]", "{}")
 
 
@@ -69,6 +71,18 @@ class Expressions:
     def _infinity(self, token: Token) -> NoReturn:
         raise ReadingError("∞ is not a number: it may only end an interval, or a chain such as 0 < x < ∞")
 
+    def _dots(self, token: Token) -> NoReturn:
+        raise ReadingError("… may stand only in a set of integers, such as {1, …, n}")
+
+    def _extreme(self, node: Node) -> Term:
+        """Between numbers, ∧ is the minimum and ∨ the maximum."""
+        operands, operators = node.children[::2], map(self.quote, node.children[1::2])
+        if any(kind(operand) in ("sum", "conjunction") for operand in operands) or not _WEDGES.issuperset(operators):
+            raise ReadingError(f"{self.quote(node)} is not clearly a number: write min(…) or max(…)")
+        return reduce(MIN if kind(node) == "conjunction" else MAX, map(self.term, operands))
+
+    _conjunction = _disjunction = _extreme
+
     def _group(self, node: Node) -> Term:
         if fences(node) not in (*BRACKETS, *_FENCES):
             raise ReadingError(f"the brackets of {self.quote(node)} do not match")
@@ -117,9 +131,12 @@ class Expressions:
 
     def _check_division(self, top: Node, slash: Node, bottom: Node) -> None:
         last, below = _unsigned(top), self.quote(bottom)
-        if kind(last) == "power" and last.children[1] == "1" and kind(bottom) == "NUMBER":
-            base = self.quote(last.children[0])
-            self._ambiguous(top, bottom, f"{base}^(1/{below})", f"{base}/{below}")
+        if kind(last) == "power":
+            base, exponent = last.children
+            unfinished = base == "e" and kind(exponent) in ("signed", "power")  # As in e^-x^2/2.
+            if unfinished or (exponent == "1" and kind(bottom) == "NUMBER"):
+                raised, above = self.quote(base), self.quote(exponent)
+                self._ambiguous(last, bottom, f"{raised}^({above}/{below})", f"{raised}^({above})/{below}")
         argument = _bare_argument(last)
         if argument is None or last.children[0] == "√" or kind(argument) == "fraction":
             return
@@ -141,6 +158,9 @@ class Expressions:
             kind(last) == "NUMBER" or (leading is right and first[-1] not in ")]}|⌋⌉") or (touching and ends_in_digit)
         ):
             raise ReadingError(f"an operator is missing in {self.quote(left, right)}")
+        # Nobody multiplies like this: the first is `x > 0 y > 0`, and the second an equation's number.
+        if not touching and (first in ("0", "1") or re.fullmatch(r"\([\d.]+\)", second)):
+            raise ReadingError(f"an operator or a comma is missing in {self.quote(left, right)}")
         if kind(last) == "NUMBER" and kind(right) == "fraction" and re.fullmatch(r"\\\w*frac[\d{} ]+", second):
             self._ambiguous(left, right, f"{first} + {second}", f"{first}*{second}")
         argument = _bare_argument(last)
@@ -161,6 +181,9 @@ class Expressions:
         name, base, exponent, operand = node.children
         # In log(x)^2 the power is of the logarithm; in log x^2 it is of x.
         raised = kind(operand) == "power" and fences(operand.children[0]) in BRACKETS
+        if raised and name != "sqrt" and self.quote(name).startswith("\\") and self._is_bare(operand.children[0]):
+            written, inside, above = map(self.quote, (name, operand.children[0].children[1], operand.children[1]))
+            self._ambiguous(name, operand, f"{written}({inside})^{above}", f"{written}({inside}^{above})")
         result = self._call(name, base, operand.children[0] if raised else operand)
         if exponent is not None:
             times = self.term(exponent)
@@ -169,6 +192,10 @@ class Expressions:
                 raise ReadingError(f"{written}^{self.quote(exponent)} is ambiguous: for a power write {written}(…)^…")
             result = functions.power(result, times)
         return functions.power(result, self.term(operand.children[1])) if raised else result
+
+    def _is_bare(self, group: Node) -> bool:
+        """Whether LaTeX shows no bracket round a group."""
+        return self.quote(group).startswith("{") and fences(group.children[1]) not in BRACKETS
 
     def _call(self, name: Token, base: Node | None, operand: Node) -> Term:
         written, parts = self.quote(name), [operand]

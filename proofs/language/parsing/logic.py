@@ -2,13 +2,15 @@
 
 import re
 
-from proofs.kernel.terms import Number, Term, Var
-from proofs.language.constants import FLOOR
+from proofs.kernel.sorts import INT
+from proofs.kernel.terms import ADD, Number, Term, Var
 from proofs.language.parsing.expressions import BRACKETS, Expressions, Node, fences, items, kind
 from proofs.language.parsing.limits import ReadingError
-from proofs.language.parsing.statements import Chain, Compound, Statement, conjuncts, joined
+from proofs.language.parsing.statements import Chain, Compound, Statement, conjuncts, joined, whole
 from proofs.language.parsing.tokens import Source
+from proofs.language.structure import operands
 
+_NUMERIC = ("NUMBER", "NAME", "sum", "product", "signed", "power", "application", "fraction")
 _NOTHING = Compound("and", ())  # What `x ∈ ℝ` says.
 
 
@@ -31,6 +33,9 @@ class Logic:
             self._check_arrow(node)
             statement, givens = self.claim(node.children[2])
             return statement, self.givens(node.children[0]) + givens
+        first, *others = items(node)
+        if others and kind(first) == "chain" and not self._is_range(first) and all(map(self._is_range, others)):
+            return self._statement(first), conjuncts(_all(self._list(others)))  # As in `log x < x, x > 0`.
         if sum(kind(item) != "NAME" for item in items(node)) > 1:
             self._statement(node)
             raise ReadingError(
@@ -38,6 +43,15 @@ class Logic:
                 "condition"
             )
         return self._statement(node), []
+
+    def _is_range(self, node: Node) -> bool:
+        """Whether a statement only bounds a variable by constants."""
+        if fences(node) in BRACKETS:
+            return all(map(self._is_range, items(node.children[1])))
+        if kind(node) != "chain":
+            return kind(node) == "NAME" or _subject(node, 0) is not None
+        varying = [side for side in node.children[::2] if not _infinite(side) and self.expressions.term(side).free]
+        return [kind(side) for side in varying] == ["NAME"]
 
     def givens(self, node: Node) -> list[Statement]:
         return conjuncts(self._any_statement(node))
@@ -55,8 +69,15 @@ class Logic:
         rule = kind(node)
         if rule in ("chain", "membership"):
             return self._relation(node, {})
+        if rule == "comparison" and len(sides := items(node.children[1].children[1])) == 2:
+            return self._chain(sides, [str(node.children[0])])
         if rule == "list":
             return _all(self._list(items(node)))
+        if rule in ("conjunction", "disjunction") and any(kind(part) in _NUMERIC for part in node.children[::2]):
+            raise ReadingError(
+                f"{self._quote(node)} joins a statement and a number: for a minimum or maximum write min(a, b), "
+                "max(a, b) or, in brackets, (a ∧ b)"
+            )
         if rule == "conjunction":
             return _all([self._any_statement(child) for child in node.children[::2]])
         if rule in ("disjunction", "implication"):
@@ -71,7 +92,7 @@ class Logic:
         raise ReadingError(f"{self._quote(node)} is not a statement: compare it with something, using =, <, ≤, > or ≥")
 
     def _check_arrow(self, node: Node) -> None:
-        if self._quote(node.children[1]) == "=>" and kind(node.children[2]) in ("NUMBER", "NAME", "sum", "product"):
+        if self._quote(node.children[1]) == "=>" and kind(node.children[2]) in _NUMERIC:
             raise ReadingError("=> means 'implies': for 'at least' write >=")
 
     def _list(self, parts: list[Node]) -> list[Statement]:
@@ -134,13 +155,36 @@ class Logic:
     def _membership(self, member: Term, group: Node) -> Statement:
         if kind(group) == "SET":
             bounds = [Chain((member, Number(int(group[2]))), (group[1],))] if len(group) > 1 else []
-            return _all([Chain((FLOOR(member), member), ("=",)) if group[0] == "Z" else _real(member), *bounds])
+            return _all([whole(member) if group[0] == "Z" else _real(member), *bounds])
         ends, brackets = items(group.children[1]), fences(group)
+        if brackets == "[]" and len(ends) == 1 and kind(ends[0]) == "NAME":
+            return _counting(member, Number(1), self.expressions.term(ends[0]))
+        if brackets == "{}" and "DOTS" in map(kind, ends):
+            return self._run(member, group)
         if brackets == "{}":
             return joined("or", [Chain((member, self.expressions.term(end)), ("=",)) for end in ends])
         if len(ends) != 2 or not re.fullmatch(r"[(\[][)\]]", brackets):
             raise ReadingError(f"{self._quote(group)} is not an interval such as [0, 1) or a set such as {{1, 2}}")
         return self._chain([ends[0], member, ends[1]], ["<" if bracket in "()" else "≤" for bracket in brackets])
+
+    def _run(self, member: Term, group: Node) -> Statement:
+        """Membership of {1, …, n} or {0, 1, 2, …}."""
+        parts = items(group.children[1])
+        dots = [kind(part) for part in parts].index("DOTS")
+        first, last = ([self.expressions.term(part) for part in some] for some in (parts[:dots], parts[dots + 1 :]))
+        start = first[0].value if first and isinstance(first[0], Number) and first[0].sort == INT else None
+        if start is None or len(last) > 1 or first != [Number(start + step) for step in range(dots)]:
+            raise ReadingError(f"{self._quote(group)} is not a run of integers such as {{1, …, n}}")
+        return _counting(member, first[0], *last)
+
+
+def _counting(member: Term, first: Term, last: Term | None = None) -> Statement:
+    """That a term is one of the integers from `first` to `last`. A last one such as n or n − 1 makes n whole too."""
+    if last is None:
+        return _all([whole(member), Chain((first, member), ("≤",))])
+    varying = [part for part in operands(last, ADD) if part.sort != INT]
+    integers = [member, *varying] if len(varying) == 1 and isinstance(varying[0], Var) else [member]
+    return _all([*map(whole, integers), Chain((first, member, last), ("≤", "≤"))])
 
 
 def _may_share_bounds(left: Node, right: Node) -> bool:

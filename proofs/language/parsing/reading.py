@@ -1,4 +1,4 @@
-"""The stages in order: tokens, words, the grammar, then statements."""
+"""The stages in order: tokens, punctuation, words, the grammar, then statements."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -11,12 +11,13 @@ from lark.lexer import Lexer
 
 from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import Term, Var, substitute
-from proofs.language.constants import is_whole
+from proofs.language.constants import EXP, PI, is_whole
 from proofs.language.parsing.expressions import Node
 from proofs.language.parsing.limits import MAX_DEPTH, MAX_LENGTH, MAX_NESTING, MAX_SIZE, ReadingError
 from proofs.language.parsing.logic import Logic
+from proofs.language.parsing.punctuation import scan
 from proofs.language.parsing.statements import Chain, Claim, Statement
-from proofs.language.parsing.tokens import Source, scan
+from proofs.language.parsing.tokens import Source
 from proofs.language.parsing.words import name_of, resolved
 from proofs.language.structure import arguments, variables
 
@@ -29,6 +30,7 @@ def parse_claim(claim: str | Statement, given: Sequence[str | Statement] = (), i
         raise ReadingError("the claim is empty")
     parts = [claim, *(part for part in given if not isinstance(part, str) or part.strip())]
     whole = _names(integers)
+    asked = sorted(whole)
     built = variables(part.term for part in parts if not isinstance(part, str))
     stored = {variable: _stored_name(variable.name) for variable in built}
     if len(set(stored.values())) < len(built):
@@ -46,11 +48,19 @@ def parse_claim(claim: str | Statement, given: Sequence[str | Statement] = (), i
     whole |= {stored[variable] for variable in built if variable.sort == INT}
     names = {variable: stored.get(variable, variable.name) for variable in variables(terms)}
     final = {variable: Var(name, INT if name in whole else REAL) for variable, name in names.items()}
+    unused = [name for name in asked if name not in names.values()]
     return Claim(
         statement.substituted(final),
         tuple(given.substituted(final) for given in givens if not _declared_whole(given)),
         _spellings(sources) | {name: variable.name for variable, name in stored.items()},
+        (*(f"{name} is declared an integer, but does not occur." for name in unused), *_reminders(givens)),
     )
+
+
+def _reminders(givens: Sequence[Statement]) -> list[str]:
+    """A given such as 0 < e < 1 shows that a constant was taken for a variable."""
+    sides = {side for given in givens if isinstance(given, Chain) and not given.term.free for side in given.sides}
+    return [] if sides.isdisjoint({EXP(1), PI}) else ["Here e and π are the constants, and not variables."]
 
 
 def parse_term(text: str, integers: Iterable[str] = ()) -> Term:

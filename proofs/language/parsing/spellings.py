@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from proofs.language.names import GREEK
+from proofs.language.parsing.limits import ReadingError
 
 # Each terminal of the grammar, with its values and their spellings. Words count in any case and as LaTeX commands.
 _TERMINALS = {
@@ -32,6 +33,7 @@ _TERMINALS = {
     "_THEN": {"then": r"then : \colon"},
     "IN": {"in": "in ∈"},
     "INFINITY": {"∞": "∞ inf infty infinity oo"},
+    "DOTS": {"…": r"... \dots \ldots \cdots \dotsc ⋯"},
     "FRACTION": {"frac": r"\frac \dfrac \tfrac \cfrac \nicefrac"},
     "FUNCTION": {
         "exp": "exp",
@@ -79,7 +81,8 @@ LETTERS = {
     "lam": "lambda",
     "lamda": "lambda",
     "lmbda": "lambda",
-    "ell": "l",
+    "ell": "ell",
+    "ℓ": "ell",
     "Pi": "pi",
     "PI": "pi",
 }
@@ -93,6 +96,7 @@ _ADVICE = {
     "write floor(a/b) for whole-number division, or a/b": "//",
     "only =, ≠, <, ≤, > and ≥ can be checked": "≈ ~= ≃ ≲ ≳ ≪ ≫ << >> ∼ ∝ approx sim lesssim gtrsim propto asymp",
     "every variable is read as 'for all'": "∃ exists",
+    "write the opposite comparison": "notin nleq ngeq nless ngtr",
     "write the two cases separately": "± ∓",
     "a value must be a real number": "nan",
     "write the statement in symbols": "let assume suppose is are be such that holds true false some",
@@ -100,15 +104,32 @@ _ADVICE = {
 UNSUPPORTED = {spelling: advice for advice, spellings in _ADVICE.items() for spelling in spellings.split()}
 
 _NUMBER_SETS = {"ℝ": "R", "ℤ": "Z", "ℕ": "N"}
-_LOOKALIKES = {"∆": "Δ", "′": "'", "’": "'", "ˆ": "^", "ɛ": "ε", "⋆": "*"}
+_LOOKALIKES = {"∆": "Δ", "′": "'", "’": "'", "ˆ": "^", "ɛ": "ε", "⋆": "*", "ℓ": "ℓ"}
 _ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde"}
 _LETTER = r"(?:\\[A-Za-z]+|[^\W\d_])"
 _SCRIPT = rf"(?:\{{[^{{}}]*\}}|{_LETTER}|\d)"
 _TEXT = r"\\(?:text|textrm|textit|mathrm|mathit|mathsf|operatorname\*?|mbox)"
+_ADJECTIVE = r"(?:strictly )?(positive|non-?negative)"
+_NOUN = r"(integer|real)s?(?: numbers?)?"
+
+
+def _member(adjective: str | None, noun: str | None) -> str:
+    """`is a positive integer` in symbols."""
+    bound = "" if not adjective else "_{>0}" if adjective.lower() == "positive" else "_{>=0}"
+    return f" in {'Z' if noun and noun.lower() == 'integer' else 'R'}{bound}"
+
 
 # Applied in order. Backquotes mark text that is not LaTeX mathematics, where letters side by side make a word.
 _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"`": " ",
+    r"(?<=[\r\n])\s+": "",
+    r"""(?s)^\s*["'“‘](.*)["'”]\s*$""": r"\1",
+    r"(?<=\d)(?:\{,\}|_|\\,)(?=\d{3}(?!\d))": "",
+    r"(?:\\q?quad\s*|\s\s|\t)\(\d+(?:\.\d+)*\)(?=[\s$]*$)": "",  # An equation's number.
+    r"\\(?:overset|underset|stackrel)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*\{([^{}]*)\}": r" \1 ",
+    r"\{\\rm\s+([^{}]*)\}": r"\\mathrm{\1}",
+    r"\\(floor|ceil|abs)\*": r"\\\1",
+    r"\\(?:mathbb|mathbbm|mathbf|mathds)\s*(?:\{[1I]\}|1)_?": r"\\indicator ",
     r"\\\\(?:\[\d+\w+\])?": r" \\quad ",
     r"\\(?:begin|end|label|tag)\*?\{[^{}]*\}|\\(?:nonumber|notag|displaystyle|textstyle)\b": " ",
     r"\$|\\[()\[\],;:! ]|~(?!=)": " ",
@@ -116,32 +137,38 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\\(?:right|[Bb]igg?r)\s*(?:\||\\vert\b)": r"\\rvert ",
     r"\\(?:left|right|[Bb]igg?[lrm]?)(?![A-Za-z])\.?": "",
     r"\\not\s*=|=\u0338": "≠",
-    r"(?<=\d)(?:\{,\}|_)(?=\d{3}(?!\d))": "",
     r"\b(?:scipy\.)?(?:stats\.)?norm\.cdf\b": "normcdf",
     r"\b(?:np|numpy|math|sp|sympy|mp|mpmath|torch|jnp|(?:scipy\.)?special)\.(?=[A-Za-z])(E\b)?": (
         lambda match: "e" if match[1] else ""
     ),
+    r"\bpower(?=\()": "pow",
     rf"{_TEXT}\s*\{{([^{{}}]*)\}}": r"`\1`",
     r"(?i)\bfor\s+(?:all|any|every|each)\b": "for",
     r"(?i)\bif and only if\b": "iff",
     r"(?i)\b(given|provided|assuming) that\b": r"\1",
     r"\\math(?:bb|bf)\s*(?:\{\s*([RZN])\s*\}|([RZN]))": r"\1\2",
-    r"(?i)(?<=[\s`])(?:(?:is|are) )?(?:an? )?(positive |non-?negative )?(integer|real)s?(?: numbers?)?\b": (
-        lambda match: (
-            " in "
-            + ("Z" if match[2].lower() == "integer" else "R")
-            + ("" if not match[1] else "_{>0}" if match[1].lower() == "positive " else "_{>=0}")
-        )
-    ),
+    r"\\([RZN])(?![A-Za-z])": r" \1",
+    rf"(?i)(?<=[\s`])(?:(?:is|are) )?(?:an? )?(?:{_ADJECTIVE} )?{_NOUN}\b": lambda match: _member(*match.groups()),
+    rf"(?i)(?<=[\s`])(?:(?:is|are) )?{_ADJECTIVE}\b": lambda match: _member(match[1], None),
+    r"(?<![<>!=])=\s*(\d+\s*,[\d\s,]*(?:\.\.\.|\\[lc]?dots)(?:\s*,\s*\w+)?)\s*$": r" in {\1}",
     r"\bin(?:\s+in)+\b": "in",
     rf"\\(?:wide|over)?(hat|bar|line|tilde)\s*(?:\{{\s*({_LETTER})\s*\}}|({_LETTER}))": (
         lambda match: f"{match[2] or match[3]}_{{{match[1].replace('line', 'bar')}}}"
     ),
+    rf"\\math(cal|scr|frak)\s*(?:\{{\s*({_LETTER})\s*\}}|({_LETTER}))": r"\2\3_{\1}",
+    r"(?<=[^\W\d_])\*(?=\s+[-−+]\s|\s*(?:[<>=≤≥≠),;/^]|$))": "_{star}",  # As in μ* − μ.
     r"\^\s*(?:\{\s*(?:\*|\\star|\\ast)\s*\}|\*|\\star|\\ast)": "_{star}",
     r"'|\^\s*(?:\{\s*\\prime\s*\}|\\prime)": "_{prime}",
     rf"(?<=[^\W\d_])(\^(?:\{{[^{{}}]*\}}|\d|\(\d+\)))(_{_SCRIPT})": r"\2\1",
-    r"(?<=[)\]}])(?:_\+|[_^]\{\+\}|\^\(\+\)|\^\+(?![\w(\\]))": "⊕",
-    r"[.,;]?[\s`]*$": "",
+    r"(?<![RZN])(?:_\+|[_^]\{\+\}|\^\(\+\)|\^\+(?![\w(\\]))": "⊕",
+    r"(?<![\s`])[\s`]*(?:[.,;?][\s`]*)?$": "",
+}
+
+_REFUSALS = {
+    r"\b(?:log|ln)(?:[_^][{(]?\+[})]?|\+(?=\())": "differs between authors: write max(0, log(x)) or max(1, log(x))",
+    r"\^\{\(\w+\)\}": "could be a power or an index: drop the round brackets, or write a subscript",
+    r"(?<![^\W\d_])[^\W\d_]+\*[-−+][^\W\d]+": "is ambiguous: write x^* - y for a starred name, or x*(-y)",
+    r"[<>≤≥∈]\u0338|\\not\s*(?:[<>]|\\(?:[lg]eq?|in)\b)": "is not supported: write the opposite comparison",
 }
 
 
@@ -154,6 +181,9 @@ def normalised(text: str) -> str:
     latex = is_latex(text)
     text = "".join(map(_character, unicodedata.normalize("NFD", text)))
     text = text.replace("\1\2", "").replace("\3\4", "").translate({2: "^(", 1: ")", 4: "_{", 3: "}"})
+    for pattern, advice in _REFUSALS.items():
+        if match := re.search(pattern, text):
+            raise ReadingError(f"{match[0]} {advice}")
     for pattern, replacement in _REWRITES.items():
         text = re.sub(pattern, replacement, text)
     return text.replace("&", " ") if latex else text

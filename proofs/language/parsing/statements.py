@@ -8,6 +8,7 @@ from functools import reduce
 
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, Term, Var, substitute
+from proofs.language.constants import FLOOR
 from proofs.language.printing import text
 from proofs.language.structure import variables
 
@@ -75,6 +76,11 @@ def joined(connective: str, parts: Sequence[Statement]) -> Statement:
     return parts[0] if len(parts) == 1 else Compound(connective, tuple(parts))
 
 
+def whole(term: Term) -> Chain:
+    """That a term is an integer."""
+    return Chain((FLOOR(term), term), ("=",))
+
+
 def conjuncts(statement: Statement) -> list[Statement]:
     if isinstance(statement, Compound) and statement.connective == "and":
         return [inner for part in statement.parts for inner in conjuncts(part)]
@@ -88,6 +94,7 @@ class Claim:
     statement: Statement
     givens: tuple[Statement, ...]
     spellings: Mapping[str, str] = field(default_factory=dict)  # What the user called a variable, if not its name.
+    remarks: tuple[str, ...] = ()  # On what the user may have meant otherwise.
 
     @property
     def variables(self) -> list[Var]:

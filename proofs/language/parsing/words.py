@@ -17,6 +17,7 @@ _CONSTANTS = ("e", "pi")
 _SPECIAL_FUNCTIONS = {"Phi": "Phi", "W": "LambertW", "W_0": "LambertW"}
 _INNER_FUNCTIONS = ("exp", "log", "ln", "sqrt", "max", "min", "abs", "floor", "ceil", "cosh", "sinh", "tanh")
 _FUNCTION_LIKE = re.compile(r"[fghA-Z]|phi|psi|zeta|gamma|Gamma|Psi|Omega|Theta")
+_GLUED = re.compile(r"(?:[A-Za-z]?(?:log|ln|sqrt))+[a-df-zA-Z]")  # As in nlogn.
 _MAX_WORD = 60
 
 
@@ -48,7 +49,12 @@ def _words(sources: Sequence[Source]) -> list[Token]:
 def resolved(sources: Sequence[Source], declared: Collection[str]) -> list[Source]:
     """The sources with a terminal for every word. `declared` names are known to be variables."""
     plain = {token.value for token in _words(sources) if not token.in_latex} | set(declared)
-    sources = [_split_all(source, _Splitter(sources, declared), plain) for source in sources]
+    commands = {token.value for token in _words(sources) if token.in_latex}
+    for name in sorted(commands & {"phi", "theta", "rho", "kappa"}):
+        if f"var{name}" in commands:
+            raise ReadingError(f"\\{name} and \\var{name} would be one variable: rename one of them")
+    splitter = _Splitter(sources, declared)
+    sources = [_split_all(source, splitter, plain) for source in sources]
     vocabulary = _Vocabulary(sources, declared)
     return [
         replace(source, tokens=tuple(vocabulary.classify(source, *trio) for trio in _neighbours(source)))
@@ -80,7 +86,7 @@ class _Splitter:
         word = token.value
         if len(word) > _MAX_WORD:
             raise ReadingError(f"a name may have at most {_MAX_WORD} letters")
-        if name_of(token) in self._declared:
+        if name_of(token) in self._declared or (token.subscript and word.lower() in SYMBOLS):
             return [token]
         pieces = _pieces(word)
         raised_e = pieces[-1] == "e" and following.terminal == "_POWER" and not token.subscript
@@ -90,7 +96,11 @@ class _Splitter:
             if LETTERS.get(piece, piece) not in self._letters and piece not in (*_INNER_FUNCTIONS, "pi")
         ]
         has_function = any(piece in _INNER_FUNCTIONS for piece in pieces)
-        if as_latex or (not strangers and (has_function or raised_e) and pieces.count("e") == raised_e):
+        if (
+            as_latex
+            or _GLUED.fullmatch(word)
+            or (not strangers and (has_function or raised_e) and pieces.count("e") == raised_e)
+        ):
             if as_latex and len(pieces) > 1 and following.value == "(" and not self._stands_alone(pieces[-1], token):
                 raise ReadingError(f"{word} is not a known function: for a product write {'*'.join(pieces)}*(…)")
             if as_latex and len(pieces) > 3 and not all(self._stands_alone(piece, token) for piece in pieces):
@@ -98,7 +108,7 @@ class _Splitter:
             return list(_placed(token, pieces))
         anagram = any(other.value != word and sorted(other.value) == sorted(word) for other in self._words)
         if anagram or len(strangers) <= 1:
-            product = "*".join(pieces).replace("log*", "log ").replace("ln*", "ln ")
+            product = "".join(piece + (" " if piece in _INNER_FUNCTIONS else "*") for piece in pieces)[:-1]
             raise ReadingError(
                 f"{word} could be one variable or a product: write {product}, or give it another name, such as "
                 f"{word[0]}_{word[1:]}"
@@ -155,10 +165,18 @@ class _Vocabulary:
             return token
         name, typed = name_of(token), source.quote(token.start, token.end)
         if name in _CONSTANTS:
+            if re.match(r"\(\s*[^\W\d]\w*\s*\)", source.text[token.end :]):
+                raise ReadingError(f"{typed} is a constant, not a function: for a product write {typed}*(…)")
             return replace(token, terminal="CONSTANT", value=name)
-        if name == "Phi" and after.terminal == "_POWER" and self._inverts(source, after):
-            raise ReadingError(f"the inverse of {typed} is not supported")
-        if after.terminal == "OPEN" and after.value in "([{":
+        if name in _SPECIAL_FUNCTIONS and after.terminal == "_POWER":
+            exponent = source.text[after.end :]
+            if name == "Phi" and re.match(r"\s*[({]?\s*[-−]\s*1", exponent):
+                raise ReadingError(f"the inverse of {typed} is not supported")
+            if re.match(r"(\w+|\{[^{}]*\}|\([^()]*\))\s*\(", exponent):
+                raise ReadingError(
+                    f"a power of {typed} before a bracket is ambiguous: write {typed}(…)^2 or {typed}^2*(…)"
+                )
+        if after.terminal == "OPEN" and after.value in "([{" and before.terminal != "_SUBSCRIPT":
             if name in _SPECIAL_FUNCTIONS and (name == "Phi" or name not in self._uncalled):
                 return replace(token, terminal="FUNCTION", value=_SPECIAL_FUNCTIONS[name])
             self._refuse_call(source, token, after)
@@ -170,10 +188,6 @@ class _Vocabulary:
         if token.subscript == "2" and "_" not in typed and base in self._counts and f"{base}_1" not in self._counts:
             raise ReadingError(f"{typed} could be a power or a name: write {base}^2, {base}*2 or {base}_2")
         return replace(token, terminal="NAME", value=name)
-
-    @staticmethod
-    def _inverts(source: Source, power: Token) -> bool:
-        return bool(re.match(r"\s*[({]?\s*[-−]\s*1", source.text[power.end :]))
 
     def _refuse_call(self, source: Source, token: Token, bracket: Token) -> None:
         """A name before a bracket multiplies it, unless the two look like a function and its argument."""
@@ -189,5 +203,6 @@ class _Vocabulary:
         lone = inside in (["WORD"], ["NUMBER"]) or "COMMA" in inside
         only_called = name not in self._uncalled
         unusual = not _is_letter(token) or _FUNCTION_LIKE.fullmatch(name.partition("_")[0]) or "SIGN" not in inside[1:]
-        if lone or (only_called and unusual):
+        in_a_round = re.match(r"\(\s*t\s*[-−+]\s*1\s*\)", source.text[bracket.start :])  # As in μ(t − 1).
+        if lone or (only_called and (unusual or in_a_round)):
             raise ReadingError(f"{typed} is not a known function: for a product write {typed}*(…)")

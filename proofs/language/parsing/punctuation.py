@@ -1,0 +1,112 @@
+"""What bars, line breaks, commas and small words do in each place, which the grammar alone cannot tell."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from proofs.language.parsing.limits import MAX_NESTING, ReadingError
+from proofs.language.parsing.spellings import is_latex, normalised
+from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source, Token, tokens_of
+
+
+def scan(typed: str) -> Source:
+    text = normalised(typed)
+    tokens = list(_without_breaks(_with_paired_bars(list(tokens_of(text, is_latex(typed))))))
+    return Source(text, tuple(_with_sets_last(_with_conditions_marked(tokens))))
+
+
+def _with_paired_bars(tokens: list[Token]) -> list[Token]:
+    """A bar closes if it follows an operand and the innermost open bracket is a bar; otherwise it opens."""
+    paired: list[Token] = []
+    opened: list[Token] = []
+    in_doubt = -1  # The depth at which a bar closed just before an operand, where it might have opened.
+    for index, token in enumerate(tokens):
+        follows_operand = bool(paired) and paired[-1].terminal in ENDS_OPERAND
+        if token.terminal == "BAR":
+            closes = follows_operand and bool(opened) and opened[-1].terminal == "BAR"
+            following = tokens[index + 1].terminal if index + 1 < len(tokens) else ""
+            if not closes and follows_operand and in_doubt == len(opened) and following == "SIGN":
+                raise ReadingError("these bars can be paired in two ways: write abs(…)")
+            if closes and following in STARTS_OPERAND:
+                in_doubt = len(opened) - 1
+            paired.append(replace(token, terminal="CLOSE" if closes else "OPEN"))
+        else:
+            paired.append(token)
+        if paired[-1].terminal == "OPEN":
+            opened.append(token)
+        elif paired[-1].terminal == "CLOSE":
+            if not opened:
+                raise ReadingError(f"the bracket {token.value} closes nothing")
+            opened.pop()
+        if len(opened) > MAX_NESTING:
+            raise ReadingError(f"brackets may nest at most {MAX_NESTING} deep")
+    if opened:
+        advice = ": write abs(…)" if opened[-1].value == "|" else ""
+        raise ReadingError(f"the bracket {opened[-1].value} is never closed{advice}")
+    return paired
+
+
+def _without_breaks(tokens: list[Token]) -> Iterator[Token]:
+    """A line break or a wide space separates two statements as a comma does, or else means nothing."""
+    last, in_statement = "START", False
+    for index, token in enumerate(tokens):
+        rest = tokens[index + 1 :] if token.terminal in ("BREAK", "COMMA", "SEMICOLON") else []
+        following = next((later.terminal for later in rest if later.terminal != "BREAK"), "")
+        if token.terminal == "BREAK":
+            if not (in_statement and last in ENDS_OPERAND and _opens_statement(rest)):
+                continue
+            if following == "SIGN":
+                raise ReadingError("a line that starts with a sign may or may not go on from the last: add a comma")
+        if token.terminal in ("BREAK", "COMMA", "SEMICOLON"):
+            if following in ("FOR", "IF", "_THEN", "AND", "IMPLIES"):
+                continue
+            token = replace(token, terminal="COMMA")
+        elif token.terminal == "IF" and last in ENDS_OPERAND:
+            token = replace(token, terminal="FOR")
+        in_statement = token.terminal in ("RELATION", "IN") or (in_statement and token.terminal != "COMMA")
+        last = token.terminal
+        yield token
+
+
+def _with_conditions_marked(tokens: list[Token]) -> list[Token]:
+    """`for x > 0, …` gets its `then`, and `… (x > 0)` its `for`."""
+    depth, outermost, inner = 0, [], set[str]()
+    for index, token in enumerate(tokens):
+        depth -= token.terminal == "CLOSE"
+        if depth == 0 and token.terminal != "CLOSE":
+            outermost.append(index)
+            inner = set()
+        elif depth == 1:
+            inner.add(token.terminal)
+        depth += token.terminal == "OPEN"
+    terminals = [tokens[index].terminal for index in outermost]
+    if terminals[:1] in (["FOR"], ["IF"]) and "_THEN" not in terminals and "COMMA" in terminals:
+        last = max(index for index in outermost if tokens[index].terminal == "COMMA")
+        return [*tokens[:last], replace(tokens[last], terminal="_THEN"), *tokens[last + 1 :]]
+    if "RELATION" in terminals and "FOR" not in terminals and inner & {"RELATION", "IN"}:
+        before, bracket = tokens[outermost[-1] - 1 : outermost[-1] + 1]
+        if bracket.value == "(" and before.terminal in ENDS_OPERAND and before.end < bracket.start:
+            return [*tokens[: outermost[-1]], replace(bracket, terminal="FOR"), *tokens[outermost[-1] :]]
+    return tokens
+
+
+def _opens_statement(tokens: list[Token]) -> bool:
+    line: list[str] = []
+    for token in tokens:
+        if token.terminal == "BREAK" and line:
+            break
+        line += [token.terminal] * (token.terminal != "BREAK")
+    return bool(line) and line[0] in {*STARTS_OPERAND, "SIGN"} and not {"RELATION", "IN"}.isdisjoint(line)
+
+
+def _with_sets_last(tokens: list[Token]) -> list[Token]:
+    """`for integers m, n ≥ 1`, whose noun is by now `in Z`, becomes `for m, n in Z, m, n ≥ 1`."""
+    terminals = [*(token.terminal for token in tokens), "END"]
+    for start in reversed(range(1, len(tokens))):
+        if terminals[start - 1] in ("FOR", "AND") and terminals[start : start + 3] == ["IN", "SET", "WORD"]:
+            end = start + 3
+            while terminals[end : end + 2] == ["COMMA", "WORD"]:
+                end += 2
+            names, membership = tokens[start + 2 : end], tokens[start : start + 2]
+            again = [replace(names[-1], terminal="COMMA"), *names] if terminals[end] in ("RELATION", "IN") else []
+            tokens = [*tokens[:start], *names, *membership, *again, *tokens[end:]]
+    return tokens
