@@ -136,7 +136,7 @@ class MathML(Text):
 
     def fenced(self, inside: str, fences: str = "()") -> str:
         """Fences that may stretch are set loosely, so only those round something tall may."""
-        look = f'stretchy="{str(is_tall(inside)).lower()}" lspace="0" rspace="0"'
+        look = f'stretchy="{str(_is_tall(inside)).lower()}" lspace="0" rspace="0"'
         return self.row(f"<mo {look}>{fences[0]}</mo>", inside, f"<mo {look}>{fences[1]}</mo>")
 
     def fraction(self, top: str, bottom: str) -> str:
@@ -149,8 +149,9 @@ class MathML(Text):
         return f"<msqrt>{inside}</msqrt>"
 
     def big(self, symbol: str, start: str, end: str) -> str:
+        start = start.replace("<mo>", '<mo lspace="0" rspace="0">')  # Limits are set tight, as in TeX.
         return f"<munderover>{self.symbol(symbol)}{start}{end}</munderover>"
 
 
-def is_tall(mathml: str) -> bool:
+def _is_tall(mathml: str) -> bool:
     return "<mfrac>" in mathml or "<munderover>" in mathml

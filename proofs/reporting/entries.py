@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from markupsafe import Markup
 
 from proofs.crosscheck.results import Check, ConjectureResult, Result, TheoremResult
-from proofs.kernel.terms import AND, Const, Lambda, Symbol, Term
+from proofs.kernel.sorts import OUTCOME
+from proofs.kernel.terms import AND, FORALL, Const, Lambda, Symbol, Term, Var
 from proofs.language.definitions import Definition, definitions
 from proofs.language.names import OMEGA, bound_variable
 from proofs.language.printing import sorts
@@ -96,7 +97,14 @@ def of_definition(definition: Definition) -> Entry:
 
 
 def of_axiom(name: str, claim: Term) -> Entry:
-    return Entry(name, "axiom", claims=(formula(claim),))
+    """Its outer quantifiers go without saying, as a theorem's do."""
+    opened: list[Var] = []
+    while head_of(claim) is FORALL and isinstance(body := arguments(claim)[0], Lambda):
+        if (variable := bound_variable(body, [other.name for other in opened])).sort == OUTCOME:
+            break
+        opened.append(variable)
+        claim = body(variable)
+    return Entry(name, "axiom", sorts=sorts(opened), claims=(formula(claim),))
 
 
 def _claims(claim: Term) -> tuple[Markup, ...]:

@@ -10,7 +10,6 @@ from xml.etree.ElementTree import Element, fromstring, tostring
 from markupsafe import Markup
 
 from proofs.kernel.terms import Term
-from proofs.language.formats import is_tall
 from proofs.language.printing import mathml
 
 UNBROKEN = 24  # Characters, which leaves room for an indent on a phone.
@@ -82,9 +81,14 @@ def _as(form: str, element: Element) -> Element:
 
 def _fence(fence: Element, inside: Element, form: str) -> Element:
     """Nor can a fence be stretched to fit what it holds."""
-    if is_tall(_written(inside)):
-        fence.attrib.update(minsize="2.4em", maxsize="2.4em")
+    if storeys := _storeys(inside):
+        fence.attrib.update(dict.fromkeys(("minsize", "maxsize"), "2.4em" if storeys == 1 else "3.6em"))
     return _as(form, fence)
+
+
+def _storeys(element: Element) -> int:
+    """How deeply fractions and sums are stacked."""
+    return (element.tag in ("mfrac", "munderover")) + max(map(_storeys, element), default=0)
 
 
 def _width(element: Element) -> float:

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, pairwise
+from random import Random
 from statistics import fmean
 from typing import Any, Generic, TypeVar
 
-BOX_HEIGHT, ROW_HEIGHT, SPACING, MARGIN = 24, 58, 10, 4  # Pixels.
-SWEEPS = 12
+BOX_HEIGHT, ROW_HEIGHT, SPACING, MARGIN = 36, 76, 12, 4  # Pixels.
+STARTS, SWEEPS = 40, 4
+LONE_PER_ROW = 5
 
 Node = TypeVar("Node", bound=Hashable)
 Edges = Mapping[Node, Collection[Node]]  # What each node uses.
@@ -59,7 +61,8 @@ def laid_out(uses: Edges[Node], widths: Mapping[Node, float]) -> Graph[Node]:
     }
     everything = list(dict.fromkeys([*boxes.values(), *(box for route in routes.values() for box in route)]))
     rows = [[box for box in everything if box.row == row] for row in range(1 + max(box.row for box in everything))]
-    _arrange(rows, [link for route in routes.values() for link in pairwise(route)])
+    links = [link for route in routes.values() for link in pairwise(route)]
+    _arrange(rows, links, min(range(STARTS), key=lambda seed: _arrange(rows, links, seed)))
     left = min(box.x - box.width / 2 for box in everything)
     for box in everything:
         box.x += MARGIN - left
@@ -69,7 +72,7 @@ def laid_out(uses: Edges[Node], widths: Mapping[Node, float]) -> Graph[Node]:
 
 
 def _rows(uses: Edges[Node]) -> dict[Node, int]:
-    """As high as its lemmas allow, and then, to keep edges short, just above its first user."""
+    """As high as its lemmas allow, and then, to keep edges short, just above its first user. Lone nodes go last."""
     rows: dict[Node, int] = {}
     for node in TopologicalSorter(uses).static_order():
         rows[node] = max((rows[used] + 1 for used in uses[node]), default=0)
@@ -77,11 +80,18 @@ def _rows(uses: Edges[Node]) -> dict[Node, int]:
         users = [rows[user] for user in uses if node in uses[user]]
         if len(users) >= max(1, len(uses[node])):
             rows[node] = min(users) - 1
-    return rows
+    lone = [node for node in uses if not uses[node] and not any(node in used for used in uses.values())]
+    foot = 1 + max((rows[node] for node in uses if node not in lone), default=-1)
+    return rows | {node: foot + place // LONE_PER_ROW for place, node in enumerate(lone)}
 
 
-def _arrange(rows: list[list[Box]], links: Sequence[tuple[Box, Box]]) -> None:
-    """Sweep down and up, moving each box towards its neighbours in the row just left, and at last towards all."""
+def _arrange(rows: list[list[Box]], links: Sequence[tuple[Box, Box]], seed: int) -> int:
+    """Sweep down and up, moving each box towards its neighbours in the row just left, and at last towards all.
+
+    The `seed` sets the order to start from. The result is the number of crossings.
+    """
+    shuffler = Random(seed)
+    rows = [shuffler.sample(row, len(row)) for row in rows]
     above: dict[Box, list[Box]] = {box: [] for row in rows for box in row}
     below: dict[Box, list[Box]] = {box: [] for box in above}
     for upper, lower in links:
@@ -93,6 +103,11 @@ def _arrange(rows: list[list[Box]], links: Sequence[tuple[Box, Box]]) -> None:
     for neighbours, order in [(above, rows), (below, rows[::-1])] * SWEEPS + [(both, rows)] * SWEEPS:
         for row in order:
             _place(row, {box: fmean(other.x for other in neighbours[box] or [box]) for box in row})
+    centre = fmean([box.x for box in both if both[box]] or [0])
+    for row in rows:
+        if not any(both[box] for box in row):
+            _place(row, dict.fromkeys(row, centre))
+    return sum(a.row == c.row and (a.x - c.x) * (b.x - d.x) < 0 for (a, b), (c, d) in combinations(links, 2))
 
 
 def _place(row: list[Box], wishes: Mapping[Box, float]) -> None:

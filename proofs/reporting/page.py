@@ -14,12 +14,12 @@ from proofs.reporting.entries import Entry
 from proofs.reporting.links import Links
 
 HEADLINES = {
-    "etc_regret": "The regret of Explore-then-Commit, for any k, m and n",
+    "etc_regret": "The regret of ETC, for any k, m and n",
     "etc_tuned_regret": "Two arms, with m tuned to the gap",
-    "etc_worst_case_sharp": "The same m in the worst case, with the constant 2 in place of 4/√e",
+    "etc_worst_case_sharp": "The same m in the worst case, with the constant 2",
     "ucb_regret": "The regret of UCB",
 }
-_CHARACTER, _PADDING, _LONGEST_TITLE = 6.6, 14, 36  # A box's title is 11px monospace, so its width is known.
+_CHARACTER, _PADDING, _LONGEST = 6.6, 14, 34  # A box's text is 11px monospace, so its width is known.
 
 
 def render(contents: Contents, stamp: str) -> str:
@@ -30,7 +30,7 @@ def render(contents: Contents, stamp: str) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"counted": counted, "data_uri": _data_uri, "box_title": _box_title, "sentence": _sentence}
+    templates.filters |= {"counted": counted, "data_uri": _data_uri, "box_lines": _box_lines, "sentence": _sentence}
     links = Links(contents)
     templates.globals |= {"links": links, "experiments": experiments}
     return templates.get_template("page.html").render(
@@ -38,6 +38,7 @@ def render(contents: Contents, stamp: str) -> str:
         stamp=stamp,
         version=version("banditproof"),
         tally=Counter(entry.status for entry in links.anchors),
+        axioms_used=len({name for entry in links.anchors for name in entry.axioms}),
         headlines=HEADLINES,
         graph=_graph(contents, links),
     )
@@ -47,13 +48,13 @@ def _graph(contents: Contents, links: Links) -> graph.Graph[Entry] | None:
     """The library's named results and the users' theorems."""
     shown = [entry for topic in contents.topics for entry in topic.entries if entry.label]
     shown += [entry for file in contents.files for entry in file.entries if entry.status in ("proved", "failed")]
-    widths = {entry: len(_box_title(entry)) * _CHARACTER + _PADDING for entry in shown}
+    widths = {entry: max(map(len, _box_lines(entry)), default=0) * _CHARACTER + _PADDING for entry in shown}
     return graph.laid_out(graph.reduced(links.uses(), shown), widths) if shown else None
 
 
-def _box_title(entry: Entry) -> str:
-    title = entry.name if len(entry.name) <= _LONGEST_TITLE else entry.name[: _LONGEST_TITLE - 1] + "…"
-    return title if entry.status == "proved" else f"{title}: not proved"
+def _box_lines(entry: Entry) -> list[str]:
+    standing = "not proved" if entry.status != "proved" else "fails a cross-check" if entry.problems else entry.label
+    return [line if len(line) <= _LONGEST else line[: _LONGEST - 1] + "…" for line in (standing, entry.name) if line]
 
 
 def _sentence(doc: str) -> str:

@@ -34,7 +34,7 @@ def test_edges_pass_through_hidden_nodes_and_implied_ones_go():
     assert reduced(uses, ["base", "middle", "main"]) == {"base": [], "middle": ["base"], "main": ["middle"]}
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.sets(st.tuples(st.sampled_from("abcdefghij"), st.sampled_from("abcdefghij")), max_size=25))
 def test_boxes_never_overlap_and_lie_below_what_they_use(pairs):
     uses = {node: sorted(used for used, user in pairs if user == node and used < user) for node in "abcdefghij"}

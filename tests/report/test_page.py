@@ -40,6 +40,11 @@ def test_a_theorem_shows_its_hypotheses_steps_lemmas_and_axioms(page):
     assert {"ETC", "Regret", "etc_regret_sigma"} <= set(targets(page.by_id["etc_regret"]))
 
 
+def test_an_axiom_shows_which_variables_are_random(page):
+    assert words(page.by_id["expectation_linear"]).count("random") == 1
+    assert "random" not in words(page.by_id["expectation_constant"])
+
+
 def test_links_resolve_and_nothing_is_fetched(page, mixed):
     assert len(page.by_id) == sum("id" in element.attrib for element in page.root.iter())
     assert set(targets(page.root)) <= set(page.by_id)
@@ -104,7 +109,7 @@ def test_a_failed_library_theorem_is_marked_wherever_it_is_named(library, tmp_pa
     assert "Every theorem is proved" not in words(page.root)
     assert words(page.by_id["s.main"].find("article/h4")).endswith("not proved")
     assert "Theorem 2.2 not proved" in words(page.by_id["f.regret-against-gap"])
-    assert "etc_regret: not proved" in words(page.by_id["s.graph"])
+    assert "not proved etc_regret " in words(page.by_id["s.graph"])
 
 
 def test_a_failed_cross_check_overrides_the_proof(library, tmp_path):
