@@ -1,0 +1,50 @@
+"""The labelled cases, apart from how many of the true claims are proved."""
+
+import re
+
+import mpmath
+import pytest
+
+from proofs import check
+from tests.cases import load
+from tests.claims import oracle
+
+
+def checked(case, timeout):
+    return check(case["claim"], case["given"], case["integers"], timeout)
+
+
+def holds(text, witness):
+    """A claim in Python's syntax, by mpmath. Sides that agree to 300 digits count as equal."""
+    mp = oracle.mp
+    names = oracle.SMOOTH | oracle.GUARDED | {name: oracle.real(oracle.read(value)) for name, value in witness.items()}
+    names |= {"Max": max, "Min": min, "Abs": abs, "floor": mp.floor, "ceiling": mp.ceil, "pi": mp.pi, "mpf": mp.mpf}
+    left, relation, right = re.split(r" ([<>=]=?) ", re.sub(r"(?<![\w.])[\d.]+", r"mpf('\g<0>')", text))
+    left, right = eval(left, names), eval(right, names)
+    equal = abs(left - right) <= mpmath.mpf(10) ** -300 * (abs(left) + abs(right))
+    return oracle.RELATIONS[relation](0 if equal else left - right, 0)
+
+
+@pytest.mark.parametrize("case", [case for case in load("claims") if not case["truth"]], ids=lambda case: case["id"])
+def test_a_false_claim_is_refuted_at_a_point_that_mpmath_confirms(case):
+    verdict = checked(case, 60)
+    assert verdict.status == "refuted"
+    assert all(holds(condition, verdict.witness) for condition in case["given"])
+    assert all(oracle.read(verdict.witness[name]) % 1 == 0 for name in case["integers"])
+    assert not holds(case["claim"], verdict.witness)
+
+
+@pytest.mark.parametrize("case", load("traps"), ids=lambda case: case["id"])
+def test_a_trap_does_not_get_its_forbidden_verdict(case):
+    verdict = checked(case, 2)
+    assert verdict.status != case["must_not"]
+    assert "stage failed" not in verdict.explanation
+
+
+@pytest.mark.parametrize("case", load("typed"), ids=lambda case: ascii(case["claim"][:30]))
+def test_typed_input_gets_an_accepted_answer(case):
+    try:
+        status = checked(case, 60).status
+    except ValueError:
+        status = "error"
+    assert status in case["accept"]
