@@ -11,7 +11,7 @@ from proofs.crosscheck.explanations import Contents, Explanation, Status, headin
 from proofs.crosscheck.jobs import prove
 from proofs.crosscheck.loading import Source, load_file, load_library
 from proofs.kernel.terms import Term
-from proofs.language.definitions import Definition, definitions
+from proofs.language.definitions import Definition
 from proofs.language.printing import sorts, text
 from proofs.language.structure import arguments
 from proofs.tactics.statements import Sequent, Statement
@@ -38,10 +38,11 @@ def look_up(name: object, own: Source | None) -> Explanation | Contents:
     for failure in failures:
         if failure.theorem == name:
             return _explanation(name, "", "failed", "", None, message=failure.message)
-    sources = [*load_library(), *filter(None, [own])]
-    statements = [statement for source in sources for statement in (*source.theorems, *source.conjectures)]
+    if own and name in (its_own := _named([own])):
+        return _explain(name, its_own[name])
     known: dict[str, Subject] = {name: axiom.claim for name, axiom in AXIOMS.items()}
-    known |= definitions | {statement.name: statement for statement in statements}
+    known |= _named([*load_library(), *filter(None, [own])])
+    statements = [subject for subject in known.values() if isinstance(subject, Statement)]
     labelled = [s.name for s in statements if s.label and s.label.casefold() in (name.casefold(), f"({name})")]
     if name not in known and len(labelled) == 1:
         [name] = labelled
@@ -52,6 +53,12 @@ def look_up(name: object, own: Source | None) -> Explanation | Contents:
     hint = f"did you mean {' or '.join(near)}?" if near else "`banditproof show` lists the names"
     cause = f" ({failures[0].message})" if failures else ""
     raise InputError(f"no theorem, definition or axiom is called {name!r}{cause}: {hint}")
+
+
+def _named(sources: Sequence[Source]) -> dict[str, Subject]:
+    return {
+        thing.name: thing for s in sources for group in (s.definitions, s.theorems, s.conjectures) for thing in group
+    }
 
 
 def _contents(sources: Sequence[Source], axioms: dict[str, str]) -> Contents:

@@ -17,10 +17,10 @@ from typing import Any
 from flint import ctx
 
 from etc_sim import Bandit
-from proofs.crosscheck import knobs, models
+from proofs.crosscheck import knobs
 from proofs.crosscheck.knobs import Knob, Setting
 from proofs.crosscheck.measurements import exact_ball
-from proofs.crosscheck.models import BEST, MU, PRIMITIVES, A, Game, K, Model, R, Sample
+from proofs.crosscheck.models import BEST, MU, A, Game, K, Model, R, Sample, primitive
 from proofs.crosscheck.rewards import STANDARD_NORMAL, Measure, Reading, Rewards, UninterpretedError, magnitude
 from proofs.kernel.sorts import INT, OUTCOME, REAL
 from proofs.kernel.terms import AND, EQ, LE, LT, Lambda, Number, Term, Var
@@ -91,19 +91,33 @@ class Space:
         settled = {A, R, MU, K, BEST} if self._is_game else {self._table}
         numbers = [variable for variable in variables if variable.sort in (INT, REAL) and variable not in settled]
         self.strangers = [variable for variable in variables if variable not in {*numbers, *settled}]
-        self._defined = _definitions(sequent.givens, numbers)
+        equations = _equations(sequent.givens)
+        self._defined = _definitions(equations, numbers)
+        self._gap = next(
+            (
+                value
+                for side, value in equations
+                if MU in side.free and head_of(side) is not MU and self._is_preset(value)
+            ),
+            None,
+        )
         self._own = {variable: knobs.of_variable(variable) for variable in numbers if variable not in self._defined}
-        self._explore, self._level = self._argument(models.ETC), self._argument(models.UCB)
+        self._explore, self._level = self._argument("ETC"), self._argument("UCB")
         self.plays_ucb = self._is_game and self._explore is None and self._level is not None
         hidden = knobs.OF_GAMES if self._is_game else knobs.OF_SAMPLES if self._table else ()
+        hidden = tuple(knob for knob in hidden if knob is not knobs.GAP or self._gap is None)
         any_policy = A in variables and self._explore is None and self._level is None
         self.knobs: list[Knob] = [*hidden, *self._own.values(), *[knobs.EXPLORE] * any_policy]
-        in_claim = {head_of(part) for part in _parts(sequent.claim)}
-        self.bounds_expectation = bool(in_claim & {EXPECTATION, models.REGRET} and in_claim & {LE, LT, EQ})
+        in_claim = {primitive(part) or head_of(part) for part in _parts(sequent.claim)}
+        self.bounds_expectation = bool(in_claim & {EXPECTATION, "Regret"} and in_claim & {LE, LT, EQ})
 
-    def _argument(self, head: Term) -> Term | None:
+    def _is_preset(self, value: Term) -> bool:
+        """Whether a value is known before the means are, and may be their gap, as in Δ = 1/√n."""
+        return value is not Number(0) and not any(_depends(value, v, self._defined) for v in (MU, BEST, A, R))
+
+    def _argument(self, name: str) -> Term | None:
         """The last argument of the first hypothesis of this kind."""
-        return next((arguments(part)[-1] for part in self._in_givens if head_of(part) is head), None)
+        return next((arguments(part)[-1] for part in self._in_givens if primitive(part) == name), None)
 
     def draw(self, rng: random.Random, wishes: Mapping[str, Any] | None = None) -> Setting:
         """Knobs take the values wished for them by name, and random ones otherwise."""
@@ -121,17 +135,18 @@ class Space:
         return Instance(setting, point, model)
 
     def _game(self, setting: Setting, point: dict[Var, Any]) -> Game:
-        means = knobs.means(setting)
+        point[K] = setting[knobs.ARMS]
+        means = knobs.means(setting, setting[knobs.GAP] if self._gap is None else _rational(self._gap, _Frugal(point)))
 
         def mean(arm: int) -> Fraction:
             if not 1 <= arm <= len(means):
                 raise EvaluationError(f"there is no arm {arm}")
             return means[arm - 1]
 
-        point |= {K: len(means), BEST: means.index(max(means)) + 1, MU: mean}
+        point |= {BEST: means.index(max(means)) + 1, MU: mean}
         evaluator = _Frugal(point)
         if setting[knobs.LAW] == "gaussian":
-            bandit = Bandit.gaussian(means, _noise(self._argument(models.SUBGAUSSIAN_REWARDS), evaluator))
+            bandit = Bandit.gaussian(means, _noise(self._argument("SubgaussianRewards"), evaluator))
         elif min(means) > 0 and max(means) < 1:
             bandit = Bandit.bernoulli(means)
         else:
@@ -148,10 +163,10 @@ class Space:
         """A law that makes the hypotheses on its mean, its noise and its range tight."""
         evaluator = _Frugal(point)
         base = STANDARD_NORMAL if setting[knobs.LAW] == "gaussian" else Bandit.bernoulli([setting[knobs.BIAS]])
-        scale = _noise(self._argument(models.SUBGAUSSIAN), evaluator) / base.sigma
+        scale = _noise(self._argument("Subgaussian"), evaluator) / base.sigma
         rewards = Rewards(base, table, -scale * base.means[0], scale)
         for part in self._in_givens:
-            if head_of(part) is models.SUBGAUSSIAN:
+            if primitive(part) == "Subgaussian":
                 with suppress(EvaluationError):
                     reading = Reading(rewards, _ROUGHLY, arguments(part)[0], evaluator)
                     if isinstance(excess := reading.mean(reading.affine(reading.body)), Fraction):
@@ -201,20 +216,26 @@ def _parts(term: Term) -> Iterator[Term]:
         else:
             yield part
             stack += reversed(arguments(part))
-            if is_defined(part) and head_of(part) not in PRIMITIVES:
+            if is_defined(part) and not primitive(part):
                 stack.append(unfolded(part))
 
 
 def _conjuncts(term: Term) -> Iterator[Term]:
     for part in operands(term, AND):
-        yield from _conjuncts(unfolded(part)) if is_defined(part) and head_of(part) not in PRIMITIVES else [part]
+        yield from _conjuncts(unfolded(part)) if is_defined(part) and not primitive(part) else [part]
 
 
-def _definitions(givens: tuple[Term, ...], numbers: list[Var]) -> dict[Var, Term]:
+def _equations(givens: tuple[Term, ...]) -> list[tuple[Term, Term]]:
+    """Each both ways round. Those about the means come last, so that they define only what nothing else does."""
+    sides = [arguments(part) for given in givens for part in _conjuncts(given) if head_of(part) is EQ]
+    pairs = [pair for left, right in sides if left.sort.fits(REAL) for pair in ((left, right), (right, left))]
+    return sorted(pairs, key=lambda pair: MU in pair[0].free | pair[1].free)
+
+
+def _definitions(equations: list[tuple[Term, Term]], numbers: list[Var]) -> dict[Var, Term]:
     """The variables that hypotheses such as m = ⌈…⌉ define, in terms of the others."""
     defined: dict[Var, Term] = {}
-    equations = [arguments(part) for given in givens for part in _conjuncts(given) if head_of(part) is EQ]
-    for variable, value in (pair for sides in equations for pair in (sides, sides[::-1])):
+    for variable, value in equations:
         is_new = variable in numbers and variable not in defined
         if isinstance(variable, Var) and is_new and not _depends(value, variable, defined):
             defined[variable] = value

@@ -74,14 +74,14 @@ OF_GAMES = (ARMS, LAW, GAP, BIAS, SPACING, ORDER)
 OF_SAMPLES = (LAW, BIAS)
 
 
-def means(setting: Setting) -> list[Fraction]:
+def means(setting: Setting, gap: Fraction) -> list[Fraction]:
     """Gaussian arms have 0 as their best mean, unless a `bias` places them in the unit interval like coins."""
     k = setting[ARMS]
     steps = {"equal": [0] + [1] * (k - 1), "growing": [*range(k)], "one worse arm": [0] * (k - 1) + [int(k > 1)]}
-    gaps = [step * Fraction(setting[GAP]) for step in steps[setting[SPACING]]]
+    gaps = [step * gap for step in steps[setting[SPACING]]]
     centred = setting[LAW] == "gaussian" and setting[BIAS] == Fraction(1, 2)
     top = 0 if centred else max(gaps) + (1 - max(gaps)) * setting[BIAS]
-    return [top - gap for gap in (gaps if setting[ORDER] == "best first" else gaps[::-1])]
+    return [top - below for below in (gaps if setting[ORDER] == "best first" else gaps[::-1])]
 
 
 def shown(number: Fraction) -> str:

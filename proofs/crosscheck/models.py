@@ -5,12 +5,14 @@ A model answers only what is certain in it. For anything else it raises Uninterp
 
 from __future__ import annotations
 
+import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
 
 from etc_sim.display import spelt
+from proofs import library
 from proofs.crosscheck.measurements import Commitment, EtcRegret, UcbRegret
 from proofs.crosscheck.rewards import NO_OUTCOME, Measure, Reading, Rewards, UninterpretedError, magnitude
 from proofs.kernel.sorts import INT, OUTCOME
@@ -22,21 +24,25 @@ from proofs.language.evaluation import Evaluator, Value
 from proofs.language.from_sympy import to_variable
 from proofs.language.names import OMEGA, contexts
 from proofs.language.structure import applied, arguments, head_of, ranged, subterms
-from proofs.library import bandit, etc, hoeffding, independence, subgaussian, symbols, ucb
+from proofs.library import symbols
 
 A, R, MU, K, BEST = map(to_variable, (symbols.A, symbols.R, symbols.mus, symbols.k, symbols.best))
-ETC, UCB, POLICY, REGRET = etc.ETC._constant, ucb.UCB._constant, bandit.Policy._constant, bandit.Regret._constant
-PULLS, SUBGAUSSIAN, INDEPENDENT = (
-    d._constant for d in (bandit.pulls, subgaussian.Subgaussian, independence.Independent)
-)
-INDEPENDENT_REWARDS, SUBGAUSSIAN_REWARDS, BOUNDED_REWARDS = (
-    d._constant for d in (bandit.IndependentRewards, bandit.SubgaussianRewards, hoeffding.BoundedRewards)
-)
-# The defined names whose values a model knows without unfolding them.
-OF_BANDITS = (ETC, UCB, POLICY, REGRET, PULLS, INDEPENDENT_REWARDS, SUBGAUSSIAN_REWARDS, BOUNDED_REWARDS)
-PRIMITIVES = (*OF_BANDITS, SUBGAUSSIAN, INDEPENDENT)
-
+# The library's definitions whose values a model knows without unfolding them.
+_OF_GAMES = ("ETC", "UCB", "Policy", "Regret", "pulls", "IndependentRewards", "SubgaussianRewards", "BoundedRewards")
+_PRIMITIVES = (*_OF_GAMES, "Subgaussian", "Independent")
 _INDEX = fresh(INT)
+
+
+def primitive(term: Term) -> str:
+    """The name of the term's head, if that is one of those definitions; otherwise empty.
+
+    No topic is imported for this, so a user's file may give its own meaning to a name from one that it does not use.
+    """
+    head = head_of(term)
+    if not isinstance(head, Const) or head.name not in _PRIMITIVES:
+        return ""
+    topic = sys.modules.get(f"{library.__name__}.{library._HOMES[head.name]}")
+    return head.name if topic and getattr(topic, head.name)._constant is head else ""
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ class Model(ABC):
         if head is INTEGRABLE:
             self._expectation(measure, args[0], evaluator)
             return True
-        if head is SUBGAUSSIAN:
+        if primitive(term) == "Subgaussian":
             return self._subgaussian(measure, term, evaluator)
         return self._own(measure, term, evaluator)
 
@@ -140,11 +146,11 @@ class Sample(Model):
 
     def _own(self, measure: Measure, term: Term, evaluator: Evaluator) -> Value | None:
         rewards = self.rewards
-        if head_of(term) is INDEPENDENT and arguments(term)[0] is expanded(rewards.table):
+        if primitive(term) == "Independent" and arguments(term)[0] is expanded(rewards.table):
             return True
         if head_of(term) is rewards.table and (face := evaluator.integer(arguments(term)[-1])) != NO_OUTCOME:
             return rewards.offset + rewards.scale * face
-        if head_of(term) in (rewards.table, *PRIMITIVES):
+        if head_of(term) is rewards.table or primitive(term):
             raise UninterpretedError(term)
         return None
 
@@ -182,25 +188,26 @@ class Game(Model):
         head, args, arms = head_of(term), arguments(term), self.rewards.bandit
         if head is A:
             return self._played(term, *map(evaluator.integer, args))
-        if head not in (R, *PRIMITIVES):
+        name = primitive(term)
+        if head is not R and not name:
             return None
-        if not isinstance(head, Const) or head not in OF_BANDITS:
+        if not isinstance(head, Const) or name not in _OF_GAMES:
             raise UninterpretedError(term)
         if any(own.sort.domain and arg is not expanded(own) for own, arg in zip(contexts[head], args, strict=False)):
             raise UninterpretedError(term)  # It speaks of other means, rewards or actions than the model's.
         numbers = [arg for arg in args if not arg.sort.domain]
-        if head is PULLS:
+        if name == "pulls":
             return self._pulls(term, *map(evaluator.integer, numbers))
-        if head is REGRET:
+        if name == "Regret":
             return self._regret(measure, term, *map(evaluator.integer, numbers))
         k, last = evaluator.integer(numbers[0]), evaluator.number(numbers[-1])
         certain = {
-            ETC: isinstance(last, Fraction) and last == self.explore,
-            UCB: isinstance(last, Fraction) and last == self.level,
-            SUBGAUSSIAN_REWARDS: 1 not in balls.signs(balls.subtract(arms.sigma, magnitude(last))),
-            BOUNDED_REWARDS: arms.rewards == "bernoulli",
+            "ETC": isinstance(last, Fraction) and last == self.explore,
+            "UCB": isinstance(last, Fraction) and last == self.level,
+            "SubgaussianRewards": 1 not in balls.signs(balls.subtract(arms.sigma, magnitude(last))),
+            "BoundedRewards": arms.rewards == "bernoulli",
         }
-        if k == arms.k and certain.get(head, True):
+        if k == arms.k and certain.get(name, True):
             return True
         raise UninterpretedError(term)
 

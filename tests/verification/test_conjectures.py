@@ -74,6 +74,11 @@ def test_other_shapes_are_refuted():
     assert "ETC with" in refutation([BestArm(), lib.Policy(n), n >= 1], Regret(n) <= sqrt(n))
 
 
+def test_a_gap_that_a_hypothesis_sets_is_used():
+    given = [*lib.etc_two_arm.given, Eq(Delta, 3 / sqrt(n)), n >= 50]
+    assert "n = 100, Δ = 0.3;" in refutation(given, Regret(n) <= sqrt(n))
+
+
 def test_arithmetic_is_refuted_even_between_round_numbers():
     assert refutation([x > 0], log(x) <= x / 3).startswith("false at x = 2\n")
     assert refutation([x > 0], log(x) <= Rational(367879, 10**6) * x)

@@ -111,6 +111,18 @@ def test_files_do_not_share_definitions(written):
     assert len(found.theorems) == 2
 
 
+def test_a_users_definition_is_not_taken_for_the_librarys(written):
+    body = """
+        from proofs.library import BestArm, Regret
+        from proofs.library.symbols import m, n
+        ETC = define("ETC", [m], m > n, context=[n])
+        @conjecture(given=[BestArm(), ETC(m), m < n], claim=Regret(n) <= 0)
+        def vacuous(): ...
+    """
+    found = verify(written(body))
+    assert (found.ok, found.conjectures[0].status) == (True, "open")
+
+
 def test_a_file_with_nothing_of_its_own_to_check_does_not_pass(written):
     source = load_file(written("from proofs.library import markov\ninstance = markov.at(a=1)"))
     assert not source.theorems
