@@ -7,7 +7,7 @@ from typing import Any, final
 
 from proofs.kernel.solver import Effort, decide
 from proofs.kernel.sorts import BOOL, INT, KernelError
-from proofs.kernel.terms import EQ, FORALL, IMPLIES, NOT, App, Const, Lambda, Sealed, Term, Var, _seal, forall
+from proofs.kernel.terms import EQ, IMPLIES, NOT, App, Const, Lambda, Sealed, Term, Var, _seal, forall, instantiate
 
 EFFORTS = (Effort(), Effort(relaxed=True, steps=1_000_000))
 
@@ -78,14 +78,13 @@ def generalise(variable: Var, fact: Fact) -> Fact:
     return _fact(_hypotheses(fact, without=variable), forall([variable], fact.claim), generalise, variable, fact)
 
 
-def specialise(fact: Fact, value: Term) -> Fact:
-    """p at a value, from ∀x. p."""
+def specialise(fact: Fact, *values: Term) -> Fact:
+    """p at some values, from ∀x₁ … ∀xₙ. p."""
     hypotheses = _hypotheses(fact)
-    [predicate] = _arguments(fact, FORALL)
     # Variables range over measurable functions, and only on the integers is every predicate one.
-    if value.sort.result == BOOL and not value.is_event and any(sort != INT for sort in value.sort.domain):
+    if any(v.sort.result == BOOL and not v.is_event and any(sort != INT for sort in v.sort.domain) for v in values):
         raise KernelError("a predicate that stands for a variable must be an event")
-    return _fact(hypotheses, predicate(value), specialise, fact, value)
+    return _fact(hypotheses, instantiate(fact.claim, values), specialise, fact, *values)
 
 
 def extensionality(variable: Var, fact: Fact) -> Fact:

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 from proofs.kernel.encoding import Query
 from proofs.kernel.terms import Term
 
+GLANCE = 4000  # Steps.
+
 _lock = threading.Lock()
 _processes: dict[int, Any] = {}  # By owner, because a forked child must not share its parent's pipes.
 answers: dict[tuple[str, "Effort"], str] = {}  # What z3 has said of each query.
@@ -39,14 +41,18 @@ def decide(formulas: list[Term], effort: Effort) -> str:
     query = Query(formulas, relaxed=effort.relaxed)
     key = query.text, effort._replace(seconds=0)
     if key not in answers:
-        output = run(effort.script(query), effort.seconds + 0.2).strip()
+        # Most queries take less time than a new context. The rest get one, so that earlier queries cannot sway them.
+        glance = effort._replace(steps=min(effort.steps, GLANCE))
+        output = run(glance.script(query), effort.seconds + 0.2, afresh=False).strip()
+        if output not in ("sat", "unsat"):
+            output = run(effort.script(query), effort.seconds + 0.2).strip()
         if output not in ("sat", "unsat"):
             return "unknown"
         answers[key] = output
     return answers[key]
 
 
-def run(script: str, seconds: float) -> str:
+def run(script: str, seconds: float, *, afresh: bool = True) -> str:
     """z3's output for an SMT-LIB script, or `unknown` if it had to be killed."""
     with _lock:
         if os.getpid() not in _processes:
@@ -55,7 +61,7 @@ def run(script: str, seconds: float) -> str:
         process, reply = _processes[os.getpid()], ""
         try:
             with suppress(BrokenPipeError):
-                print(json.dumps([script, seconds]), file=process.stdin, flush=True)
+                print(json.dumps([script, seconds, afresh]), file=process.stdin, flush=True)
                 reply = process.stdout.readline()
         finally:
             if not reply:  # After Ctrl-C too, or the next query would get this one's answer.

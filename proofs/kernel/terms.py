@@ -6,7 +6,7 @@ Every term is in normal form: a head has all its arguments, and an argument that
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Any, NoReturn, TypeVar
@@ -269,9 +269,21 @@ def _substitute(term: Term, values: tuple[tuple[Var, Term], ...]) -> Term:
         function = _substitute(term.head, needed)
         return function(*args) if isinstance(function, Lambda) else App(term.head, args)
     if isinstance(term, Lambda):
+        if not any(value.height for _, value in needed):  # No lambda enters, so no bound name changes.
+            return _bind(term._bound, _substitute(term._body, needed))
         variable = unused(term._bound.sort, term.free.union(*(value.free for _, value in needed)))
         return Lambda(variable, _substitute(term(variable), needed))
     return needed[0][1]
+
+
+def instantiate(claim: Term, values: Sequence[Term]) -> Term:
+    """The body of ∀x₁ … ∀xₙ. p at these values."""
+    pairs = {}
+    for value in values:
+        if not (isinstance(claim, App) and claim.head is FORALL and isinstance(predicate := claim.args[0], Lambda)):
+            raise KernelError("this rule needs a fact whose head is forall")
+        pairs[predicate._bound], claim = value, predicate._body
+    return substitute(claim, pairs)
 
 
 def forall(variables: list[Var], body: Term) -> Term:

@@ -8,13 +8,14 @@ import z3
 
 
 def serve() -> None:
+    shared = z3.Context()
     for line in sys.stdin:
-        script, seconds = json.loads(line)
+        script, seconds, afresh = json.loads(line)
         # z3 can overrun its own limits, so a watchdog ends the process, even if the parent has gone.
         faulthandler.dump_traceback_later(seconds, exit=True)
-        context = z3.Context()  # A new one each time, so that no answer depends on earlier queries.
+        context = z3.Context() if afresh else shared
         try:
-            output = z3.Z3_eval_smtlib2_string(context.ref(), script)
+            output = z3.Z3_eval_smtlib2_string(context.ref(), f"(reset){script}")
         except z3.Z3Exception as error:
             output = f"error {error}"
         faulthandler.cancel_dump_traceback_later()

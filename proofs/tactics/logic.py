@@ -12,9 +12,7 @@ from proofs.language.structure import arguments, head_of, unfolding, variables
 
 
 def instance(fact: Fact, *values: Term | int | Fraction) -> Fact:
-    for value in values:
-        fact = specialise(fact, value if isinstance(value, Term) else Number(value))
-    return fact
+    return specialise(fact, *(value if isinstance(value, Term) else Number(value) for value in values))
 
 
 def for_all(arbitrary: Iterable[Var], fact: Fact) -> Fact:

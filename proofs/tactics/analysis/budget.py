@@ -1,0 +1,30 @@
+"""How much a search may do. Counts decide results, so that they do not depend on the machine."""
+
+import time
+from dataclasses import dataclass
+
+# Each level adds to the one before. A lemma that one level offers is proved at the level below.
+QUICK = 0  # What each function means.
+ELEMENTARY = 1  # Tangents of exp. No axiom of calculus is used, unless the goal mentions π or Φ.
+CALCULUS = 2  # Derivatives.
+APPROXIMATE = 3  # Taylor and Padé bounds, and that the normal tail vanishes.
+FULL = 4  # Sharp bounds on the normal tail.
+
+
+class Exhausted(Exception):
+    """A search, or one branch of it, has grown too large."""
+
+
+@dataclass
+class Budget:
+    level: int
+    work: int  # In thousands of the solver's steps, or about as long.
+    deadline: float | None = None
+
+    def spend(self, work: int) -> None:
+        self.work -= work
+        if self.work < 0 or self.seconds(1) <= 0:
+            raise Exhausted
+
+    def seconds(self, at_most: float) -> float:
+        return at_most if self.deadline is None else min(at_most, self.deadline - time.monotonic())

@@ -1,0 +1,198 @@
+"""Polynomial arithmetic, helped by the few lemmas that rule out its spurious counterexamples."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from proofs.kernel import solver
+from proofs.kernel.encoding import Query
+from proofs.kernel.sorts import BOOL, INT
+from proofs.kernel.terms import ADD, MUL, NOT, POW, Number, Term
+from proofs.language.constants import EXP, LAMBERT_W, LOG, PI
+from proofs.language.structure import arguments, head_of, subterms, unfolded
+from proofs.tactics.analysis import laws, lemmas
+from proofs.tactics.analysis.candidates import Pool
+from proofs.tactics.analysis.floats import ABBREVIATIONS, ROUNDING, Value, unknowns
+from proofs.tactics.analysis.polynomials import constant, leading
+from proofs.tactics.analysis.promises import Promise, consequence
+from proofs.tactics.analysis.quotients import is_comparison, is_connective
+from proofs.tactics.analysis.sampling import Sample
+from proofs.tactics.analysis.spurious import Bent, near_misses
+
+if TYPE_CHECKING:
+    from proofs.tactics.analysis.setting import Setting
+
+STEPS, SECONDS = 300_000, 1.5
+QUERY_WORK, FAILURE_WORK, CHOICE_WORK = 1, 30, 3
+_DECIMALS = "(set-option :pp.decimal true)(set-option :pp.decimal_precision 40)"
+
+
+def generators(formulas: Iterable[Term]) -> list[Term]:
+    """The unknowns of the polynomials in normal formulas."""
+    found: dict[Term, None] = {}
+    for term in formulas:
+        if is_comparison(term) or is_connective(term) or head_of(term) in (ADD, MUL, POW):
+            found |= dict.fromkeys(generators(arguments(term)))
+        elif not isinstance(term, Number):
+            found[term] = None
+    return list(found)
+
+
+def refine(setting: Setting, raw: Term, goal: Term, allowance: int, helpers: Sequence[Promise]) -> Promise | None:
+    """Prove `goal`, the normal form of `raw`: first from the hypotheses that bring no new function, then from all."""
+    known = [*setting.known(), *((helper.claim, setting.normalised(helper)) for helper in helpers)]
+    related = _related(known, goal)
+    mentioned = set(subterms([goal]))
+    near = [(r, n) for r, n in related if all(g in mentioned or not arguments(g) for g in generators([n.claim]))]
+    for chosen in [near, related][bool(helpers) : 1 + (near != related or bool(helpers))]:
+        problem = _Problem(setting, goal, [normal for _, normal in chosen], [raw, *(claim for claim, _ in chosen)])
+        if proof := problem.solve(allowance):
+            return proof
+    return None
+
+
+def _related(known: Sequence[tuple[Term, Promise]], goal: Term) -> list[tuple[Term, Promise]]:
+    reached = set(unknowns([goal]))
+    if not reached:  # Only a contradiction could help.
+        return list(known)
+    for _ in known:
+        reached.update(*(found for _, n in known if reached.intersection(found := unknowns([n.claim]))))
+    return [(raw, normal) for raw, normal in known if reached.issuperset(unknowns([normal.claim]))]
+
+
+class _Problem:
+    def __init__(self, setting: Setting, goal: Term, premises: list[Promise], raw: list[Term]) -> None:
+        self._setting, self._goal, self._raw = setting, goal, raw
+        self._conditions = [NOT(goal), *(premise.claim for premise in premises)]
+        self._premises: dict[Term, Promise] = {}
+        self._lemmas: list[Promise] = []
+        self._generators: list[Term] = []
+        self._explain(goal)
+        for premise in premises:
+            self._add(premise)
+
+    def _add(self, premise: Promise) -> None:
+        self._premises[premise.claim] = premise
+        self._explain(premise.claim)
+
+    def _explain(self, formula: Term) -> None:
+        for generator in generators([formula]):
+            if generator not in self._generators:
+                self._generators.append(generator)
+                for meaning in self._setting.meanings.get(generator, []):
+                    self._add(self._setting.normalised(meaning))
+
+    def solve(self, allowance: int) -> Promise | None:
+        budget, is_strict = self._setting.budget, False
+        while True:
+            effort = solver.Effort(relaxed=True, steps=STEPS, seconds=budget.seconds(SECONDS))
+            budget.spend(QUERY_WORK)
+            answer = solver.decide([*self._premises, NOT(self._goal)], effort)
+            if answer == "unsat":
+                return consequence(self._goal, *self._premises.values(), efforts=[effort])
+            if answer != "sat":
+                budget.spend(FAILURE_WORK)
+            count = len(self._lemmas)
+            if not self._can_be_helped() or not self._cover(allowance):
+                return None
+            if len(self._lemmas) > count:
+                continue
+            if answer != "sat":
+                return None
+            if not (count < allowance and self._choose(self._model(effort))):
+                if is_strict or not self._sharpen():
+                    return None
+                is_strict = True
+
+    def _can_be_helped(self) -> bool:
+        return any(g.sort == INT or g is PI or self._setting.is_transcendental(g) for g in self._generators)
+
+    def _model(self, effort: solver.Effort) -> Sample:
+        query = Query([*self._premises, NOT(self._goal)], relaxed=True)
+        names = {query.names[term]: term for term in self._generators if term.sort != BOOL}
+        # Printing options outlast a script, so they are put back.
+        request = f"{_DECIMALS}(get-value ({' '.join(names)}))(set-option :pp.decimal false)"
+        output = solver.run(effort.script(query) + request, effort.seconds + 0.2)
+        found = re.findall(r"\((t\d+)\s+(\(-\s+)?([\d.]+)[?)]", output)
+        values = {names[name]: np.array([float(digits) * (-1 if minus else 1)]) for name, minus, digits in found}
+        given = {term: Value(value, ROUNDING * abs(value)) for term, value in values.items()}
+        return Sample(Bent(self._setting, given, {}), 1)
+
+    def _cover(self, allowance: int) -> bool:
+        """Add lemmas until no sampled point is spurious, if the allowance is enough for that."""
+        while True:
+            spurious = near_misses(self._setting, self._conditions, self._generators, len(self._lemmas))
+            for lemma in self._lemmas:
+                spurious = spurious.only(~spurious.fails(lemma.claim))
+            if not spurious.size:
+                return True
+            if len(self._lemmas) >= allowance or not self._choose(spurious):
+                return False
+
+    def _choose(self, spurious: Sample) -> bool:
+        self._setting.budget.spend(CHOICE_WORK)
+        spurious = spurious.only(np.arange(spurious.size) < 100)
+        terms = subterms([*self._raw, *self._generators])
+        lemma = Pool(self._setting, self._exponents(), terms).best(spurious)
+        if not lemma or any(lemma.claim is known.claim for known in self._lemmas):
+            return False
+        self._lemmas.append(lemma)
+        self._add(self._setting.normalised(lemma))
+        return True
+
+    def _sharpen(self) -> bool:
+        """Say where each tangent touches, which floats cannot show to matter."""
+        exponents = [arguments(arguments(k.claim)[1])[0] for k in self._lemmas if _is_tangent(k.claim)]
+        for exponent in exponents:
+            self._add(self._setting.normalised(lemmas.exp_touches_line(exponent)))
+        return bool(exponents)
+
+    def _exponents(self) -> list[Term]:
+        """Each a with exp(a) in the problem as written, or in its normal form, up to sign."""
+        setting, found = self._setting, {}
+        written = subterms(self._raw)
+        for _ in range(2):
+            written = subterms([*written, *(unfolded(term) for term in written if head_of(term) in ABBREVIATIONS)])
+        for term in (*written, *self._merged_logarithms(), *self._generators):
+            if head_of(term) in (EXP, LOG, LAMBERT_W, ADD, MUL) and (exponent := self._exponent(term)):
+                top, bottom = setting.quotient(exponent)
+                if not top.is_zero():
+                    found.setdefault(setting.term(top if leading(top) > 0 else -top, bottom), exponent)
+        return list(found.values())
+
+    def _exponent(self, term: Term) -> Term | None:
+        setting = self._setting
+        if head_of(term) in (ADD, MUL):
+            return term if term in self._merged_logarithms() else None
+        exponent = arguments(term)[0] if head_of(term) is EXP else term
+        reached = subterms([laws.right(setting.canonical(term))])
+        is_used = any(g in self._generators and g not in setting.roots and arguments(g) for g in reached)
+        is_proper = all(head_of(g) is not LOG or g in setting.pairs for g in reached)
+        return laws.right(setting.canonical(exponent)) if is_used and is_proper else None
+
+    def _merged_logarithms(self) -> list[Term]:
+        """Logarithms whose coefficients in the goal are proportional, as one."""
+        if not is_comparison(self._goal):
+            return []
+        ring, groups = self._setting.ring, defaultdict(list)
+        polynomial = ring.polynomial(arguments(self._goal)[1])
+        for unknown in ring.unknowns(polynomial):
+            if head_of(unknown) is LOG and unknown in self._setting.pairs:
+                slope = ring.coefficients(polynomial, unknown)[-1]
+                groups[ring.term(slope * constant(1 / leading(slope)))].append((leading(slope), unknown))
+        merged = []
+        for group in groups.values():
+            unit = min(abs(scale) for scale, _ in group)
+            if len(group) > 1:
+                merged.append(ring.term(sum(constant(c / unit) * ring.unknown(u) for c, u in group)))
+        return merged
+
+
+def _is_tangent(claim: Term) -> bool:
+    [*_, last] = arguments(claim)
+    return head_of(last) is EXP and claim is lemmas.exp_above_line(arguments(last)[0]).claim

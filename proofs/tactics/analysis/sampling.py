@@ -1,0 +1,75 @@
+"""Points that meet some hypotheses. With them the search drops a false goal at once."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from proofs.kernel.sorts import BOOL, INT
+from proofs.kernel.terms import Term
+from proofs.language.structure import arguments, subterms
+from proofs.tactics.analysis.floats import Array, Points, exactly, unknowns
+from proofs.tactics.analysis.quotients import is_comparison
+
+DRAWS, REPAIRS, KEPT = 1200, 12, 400
+
+
+class Sample:
+    def __init__(self, points: Points, size: int) -> None:
+        self.points, self.size = points, size
+
+    def holds(self, formula: Term) -> Array:
+        return np.broadcast_to(self.points.truth(formula).holds, self.size)
+
+    def fails(self, formula: Term) -> Array:
+        return np.broadcast_to(self.points.truth(formula).fails, self.size)
+
+    def is_finite(self, term: Term) -> Array:
+        return np.broadcast_to(np.isfinite(self.points.value(term).middle), self.size)
+
+    def refutes(self, formula: Term) -> bool:
+        return bool(self.fails(formula).any())
+
+    def only(self, chosen: Array) -> Sample:
+        return Sample(self.points.only(chosen), len(np.arange(self.size)[chosen]))
+
+
+def sample(hypotheses: Sequence[Term], goal: Term, solved: Mapping[Term, Term]) -> Sample:
+    """Draw on many scales, and draw again the unknowns of each hypothesis that fails."""
+    random = np.random.default_rng(0)
+    free = [unknown for unknown in unknowns([*hypotheses, goal, *solved.values()]) if unknown not in solved]
+    landmarks = _landmarks(hypotheses)
+    values = {unknown: _draw(unknown, landmarks, random) for unknown in free}
+    for _ in range(REPAIRS):
+        drawn = Sample(Points({unknown: exactly(values[unknown]) for unknown in free}, solved), DRAWS)
+        met = [drawn.holds(hypothesis) for hypothesis in hypotheses]
+        good = np.flatnonzero(np.all([np.ones(DRAWS, bool), *met], axis=0))
+        if len(good) >= KEPT:
+            break
+        for unknown in free:
+            to_blame = [~m for h, m in zip(hypotheses, met, strict=True) if unknown in _depends_on(h, solved)]
+            if to_blame:
+                redrawn = np.any(to_blame, axis=0) & (random.random(DRAWS) < 0.7)
+                values[unknown] = np.where(redrawn, _draw(unknown, landmarks, random), values[unknown])
+    return drawn.only(good[:KEPT])
+
+
+def _depends_on(term: Term, solved: Mapping[Term, Term]) -> set[Term]:
+    return {u for first in unknowns([term]) for u in (_depends_on(solved[first], solved) if first in solved else [first])}
+
+
+def _landmarks(hypotheses: Sequence[Term]) -> Array:
+    """0, 1, and the constants that hypotheses compare with."""
+    sides = [side for term in subterms(hypotheses) if is_comparison(term) for side in arguments(term)]
+    values = [float(Points({}, {}).value(side).middle) for side in sides if not unknowns([side])]
+    return np.unique([0.0, 1.0, *filter(np.isfinite, values)])
+
+
+def _draw(unknown: Term, landmarks: Array, random: np.random.Generator) -> Array:
+    if unknown.sort == BOOL:
+        return random.choice([-1.0, 1.0], DRAWS)
+    size = 10 ** (random.standard_normal(DRAWS) * random.choice([0.5, 1, 2.5], DRAWS))
+    step = size * random.choice([-1, 1, 1, 0], DRAWS, p=[0.32, 0.32, 0.32, 0.04])
+    values: Array = random.choice([0.0, *landmarks], DRAWS) + step
+    return np.round(values) if unknown.sort == INT else values

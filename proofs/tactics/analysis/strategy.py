@@ -1,0 +1,154 @@
+"""The order in which methods are tried, and those that reduce a goal to easier ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import islice, product
+
+from proofs.kernel.sorts import REAL
+from proofs.kernel.terms import AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, OR, App, Const, Term, fresh
+from proofs.language.constants import CEILING, EXP, FLOOR, LAMBERT_W
+from proofs.language.structure import arguments, head_of, subterms
+from proofs.tactics.analysis import laws
+from proofs.tactics.analysis.budget import CALCULUS, Budget, Exhausted
+from proofs.tactics.analysis.floats import is_unknown
+from proofs.tactics.analysis.monotonicity import Prove, by_monotonicity
+from proofs.tactics.analysis.polynomials import power
+from proofs.tactics.analysis.promises import Lemma, Promise, implies, law, supposed
+from proofs.tactics.analysis.quotients import is_comparison
+from proofs.tactics.analysis.rewriting import CHOICES, cases
+from proofs.tactics.analysis.setting import Setting
+
+MAX_DEPTH, FEW_LEMMAS, MANY_LEMMAS, MAX_WEAKENINGS = 7, 4, 14, 200
+
+_denied = {LE: law(lambda x, y: implies(LT(y, x), NOT(LE(x, y)))), LT: law(lambda x, y: implies(LE(y, x), NOT(LT(x, y))))}
+_antisymmetry = law(lambda x, y: implies(LE(x, y), LE(y, x), EQ(x, y)))
+_unequal = law(lambda x, y: implies(OR(LT(x, y), LT(y, x)), NOT(EQ(x, y))))
+_otherwise = law(lambda p, q: implies(IMPLIES(NOT(p), q), OR(p, q)))
+_swapped = law(lambda p, q: implies(OR(q, p), OR(p, q)))
+_as_cases = law(lambda p, q: implies(IMPLIES(p, q), OR(NOT(p), q)))
+
+
+def search(goal: Term, hypotheses: Sequence[Promise], budget: Budget, depth: int = 0) -> Promise | None:
+    if depth > MAX_DEPTH:
+        return None
+    head, args = head_of(goal), arguments(goal)
+    again = partial(search, budget=budget, depth=depth)
+    if head is IMPLIES:
+        conclusion = again(args[1], [*hypotheses, supposed(args[0])])
+        return conclusion and conclusion.discharging(args[0])
+    if head is AND:
+        first = again(args[0], hypotheses)
+        second = first and again(args[1], hypotheses)
+        return first and second and laws.both(first, second)
+    try:
+        budget.spend(1)
+        setting = Setting(hypotheses, goal, budget)
+        if setting.sample.refutes(goal):
+            return None
+        return next(filter(None, _attempts(setting, goal, again, partial(again, depth=depth + 1), depth)), None)
+    except Exhausted:
+        return None
+
+
+def _attempts(setting: Setting, goal: Term, again: Prove, deeper: Prove, depth: int) -> Iterator[Promise | None]:
+    yield setting.follows(goal, FEW_LEMMAS)
+    if head_of(goal) not in (LE, LT):
+        yield from _by_logic(setting, goal, again)
+    else:
+        yield from _by_weakening(setting, goal, deeper)
+    normal = setting.normal(goal)
+    if split := _split(setting, laws.right(normal)):
+        yield laws.by_cases(split, lambda case: deeper(goal, [*setting.hypotheses, case]))
+        return
+    if head_of(goal) in (LE, LT) and setting.budget.level >= CALCULUS:
+        for method in (_by_substitution, partial(by_monotonicity, written=goal)):
+            proof = method(setting, laws.right(normal), prove=deeper)
+            yield proof and laws.backwards(normal, proof)
+    yield setting.follows(goal, MANY_LEMMAS)
+
+
+def _by_logic(setting: Setting, goal: Term, prove: Prove) -> Iterator[Promise | None]:
+    head, args, known = head_of(goal), arguments(goal), setting.hypotheses
+    if head is NOT and is_comparison(args[0]):
+        x, y = arguments(args[0])
+        relation = head_of(args[0])
+        step = _denied[relation](x, y) if relation in (LE, LT) else _unequal(x, y)
+        proof = prove(arguments(step.claim)[0], known)
+        yield proof and step.given(proof)
+    elif head is EQ and is_comparison(goal):
+        proof = prove(AND(LE(*args), LE(*args[::-1])), known)
+        yield proof and _antisymmetry(*args).given(*laws.conjuncts(proof))
+    elif head is OR:
+        p, q = args
+        proof = prove(IMPLIES(NOT(p), q), known)
+        yield proof and _otherwise(p, q).given(proof)
+        proof = prove(IMPLIES(NOT(q), p), known)
+        yield proof and _swapped(p, q).given(_otherwise(q, p).given(proof))
+
+
+def _split(setting: Setting, goal: Term) -> Promise | None:
+    """The cases of the innermost maximum, minimum or condition that is still open."""
+    known = [normal for _, normal in setting.known()]
+    for term in subterms([goal, *(fact.claim for fact in known)]):
+        if head_of(term) in CHOICES and term in setting.meanings:
+            condition = cases(term)[0][0]
+            if head_of(term) is not IF:
+                return laws.either_order(*arguments(condition))
+            return laws.trichotomy(*arguments(condition)) if is_comparison(condition) else laws.excluded_middle(condition)
+    return None
+
+
+def _by_weakening(setting: Setting, goal: Term, prove: Prove) -> Iterator[Promise | None]:
+    """Put a bound in place of each floor and ceiling, or one operand in place of a maximum or a minimum."""
+    left, right = arguments(goal)
+    relation = LT if head_of(goal) is LT else LE
+    options = (gap for gap in islice(_weakened(right - left), MAX_WEAKENINGS) if gap is not right - left)
+    usable = (gap for gap in options if not setting.sample.refutes(AND(relation(0, gap), LE(gap, right - left))))
+    for gap in islice(usable, 2 if setting.sample.size else 0):
+        smaller = setting.follows(LE(gap, right - left), FEW_LEMMAS)
+        proof = smaller and prove(relation(0, gap), setting.hypotheses)
+        yield smaller and proof and _at_least(relation)(gap, left, right).given(smaller, proof)
+
+
+@cache
+def _at_least(relation: Const) -> Lemma:
+    return law(lambda d, x, y: implies(LE(d, y - x), relation(0, d), relation(x, y)))
+
+
+def _weakened(term: Term) -> Iterator[Term]:
+    """Every way to replace some of them, the simplest results first."""
+    if not isinstance(term, App) or is_unknown(term) or term.head is IF:
+        yield term
+        return
+    for args in product(*(islice(_weakened(arg), MAX_WEAKENINGS) for arg in term.args)):
+        if term.head in (MAX, MIN):
+            yield from args
+        elif term.head in (FLOOR, CEILING):
+            yield from (args[0], args[0] + (1 if term.head is CEILING else -1))
+        yield term.head(*args)
+
+
+def _by_substitution(setting: Setting, goal: Term, prove: Prove) -> Promise | None:
+    """Take a root, or W, as the variable. Unlike the root, its inverse is smooth at 0."""
+    if not any(map(setting.is_transcendental, subterms([goal]))):
+        return None
+    for term in subterms([goal]):
+        if term in setting.roots:
+            degree, equation = setting.roots[term]
+            inner, s = laws.right(equation), fresh(REAL, "s")
+            condition = AND(LE(0, s), EQ(power(s, degree), inner))
+        elif head_of(term) is LAMBERT_W:
+            inner, s = arguments(term)[0], fresh(REAL, "w")
+            condition = AND(AND(LE(-1, s), EQ(s * EXP(s), inner)), EQ(term, s))
+        else:
+            continue
+        polynomial = setting.ring.polynomial(inner)
+        slopes = [setting.ring.coefficients(polynomial, u)[1:] for u in setting.ring.unknowns(polynomial) if is_unknown(u)]
+        if any(len(slope) == 1 and slope[0].is_constant() for slope in slopes):
+            proof = prove(goal, [*(normal for _, normal in setting.known()), supposed(condition)])
+            instance = proof and proof.discharging(condition).for_all(s).at(term)
+            met = instance and setting.holds(arguments(instance.claim)[0])
+            return instance and met and instance.given(met)
+    return None
