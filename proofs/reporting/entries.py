@@ -63,7 +63,7 @@ def of_statement(statement: Statement, results: Sequence[Result]) -> Entry:
     entry = Entry(
         statement.name,
         verdict.status,
-        label=str(statement.label),
+        label=str(statement.label or ""),
         doc=statement.doc,
         sorts=sorts(sequent.variables),
         given=tuple(map(formula, sequent.givens)),
@@ -88,7 +88,7 @@ def of_definition(definition: Definition) -> Entry:
     return Entry(
         definition.name,
         "definition",
-        doc=definition.doc,
+        doc=str(definition.doc or ""),
         sorts=sorts([variable for variable in variables([defined]) if variable is not OMEGA]),
         given=(formula(defined),),
         claims=_claims(meaning),

@@ -15,6 +15,7 @@ from proofs.language.printing import mathml
 UNBROKEN = 24  # Characters, which leaves room for an indent on a phone.
 
 _INFIX = ("→", "↔", "↦", "∨", "∧", "≤<=≠≥>", "+−", "·")  # Symbols that bind alike stand together.
+_SPACED = set("".join(_INFIX[:-1]))
 _FENCES = ("()", "[]", "{}", "||", "⌊⌋", "⌈⌉")
 
 
@@ -94,7 +95,7 @@ def _storeys(element: Element) -> int:
 def _width(element: Element) -> float:
     """Roughly, in characters."""
     if not len(element):
-        return len(element.text or "") + 1.5 * any(_symbol(element) in set(alike) for alike in _INFIX[:-1])
+        return len(element.text or "") + 1.5 * (_symbol(element) in _SPACED)
     widths = [_width(child) for child in element]
     return {"mfrac": max(widths), "munderover": 3.5}.get(element.tag, sum(widths))
 

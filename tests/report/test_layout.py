@@ -24,9 +24,9 @@ def test_breaking_a_formula_changes_no_symbol():
     terms = [axiom.claim for axiom in AXIOMS.values()]
     terms += [theorem._sequent.closed for source in sources for theorem in source.theorems]
     terms += [definition._equation for source in sources for definition in source.definitions]
-    for term in terms:
-        assert outline(formula(term)) == outline(mathml(term))
-    assert sum(formula(term).count("<math") > 3 for term in terms) > 50
+    broken = [*map(formula, terms)]
+    assert [*map(outline, broken)] == [outline(mathml(term)) for term in terms]
+    assert sum(pieces.count("<math") > 3 for pieces in broken) > 50
 
 
 def test_edges_pass_through_hidden_nodes_and_implied_ones_go():
