@@ -111,7 +111,6 @@ def test_a_slow_policy_is_cut_short_and_not_accused(monkeypatch):
     assert str(result).startswith("No fault found, but time ran out")
 
 
-@pytest.mark.usefixtures("small_sizes_only")
 @pytest.mark.parametrize(
     ("options", "supported"),
     [
@@ -121,7 +120,8 @@ def test_a_slow_policy_is_cut_short_and_not_accused(monkeypatch):
         ({"binary": True}, lambda reward: type(reward) is int and reward in (0, 1)),
     ],
 )
-def test_declared_rewards_are_respected_and_faults_within_them_still_found(options, supported):
+def test_declared_rewards_are_respected_and_faults_within_them_still_found(options, supported, only):
+    only("random tables")
     strict = variant("Strict", read=lambda reward: reward if supported(reward) else 1 / 0)
     result = audit(factory_of(strict), runs=100, **options)
     assert result.findings == ()
@@ -134,8 +134,8 @@ def test_clipping_inside_the_declared_range_is_found():
     assert kinds(audit(FAULTY["ClipsAtZero"][0], reward_range=(-0.5, 1))) == ["clips-rewards"]
 
 
-@pytest.mark.usefixtures("small_sizes_only")
-def test_the_statistical_stage_stands_on_its_own(monkeypatch):
+def test_the_statistical_stage_stands_on_its_own(monkeypatch, only):
+    only()
     monkeypatch.setattr(Episode, "symptom", None)
     result = audit(FAULTY["Argmin"][0], runs=300)
     assert kinds(result) == ["wrong-frequencies"]

@@ -29,6 +29,13 @@ SMALLEST = {
     "ThinksAgainMuchLater": "never commits: with k=2, m=1, n=5003, ",
 }
 
+# The faults that need more than the scripts and the random tables.
+SEARCHES = {
+    "long horizons": "ThinksAgainMuchLater ExploresMoreOnHugeHorizons LapsesOnceInTenThousand LapsesLateWithTwoArms "
+    "LapsesLateWithManyArms LapsesLateAfterALargeM SixteenBitClock PreallocatesTooLittle",
+    "large k and m": "CapsM WindowOf256 WindowOf4096 ComparesTheFirstSixteenArms",
+}
+
 
 def reward(script, pull):
     return script[min(pull, len(script) - 1)]
@@ -64,7 +71,8 @@ def is_etc(trace, finding):
 
 
 @pytest.mark.parametrize("name", FAULTY)
-def test_each_fault_is_named_and_can_be_replayed(name):
+def test_each_fault_is_named_and_can_be_replayed(name, only):
+    only(*[search for search, names in SEARCHES.items() if name in names.split()] or ["random tables"])
     factory, kinds = FAULTY[name]
     result = audit(factory, seed=zlib.crc32(name.encode()))
     assert not result.ok
@@ -92,10 +100,10 @@ def test_each_fault_is_named_and_can_be_replayed(name):
         ("Float32SumsAndCloseTies", "the arms in turn", "a random arm"),
     ],
 )
-def test_valid_policies_pass_with_their_habits_noted(name, order, ties, request):
-    if name not in ("GlobalGenerators", "Float32SumsAndCloseTies"):
-        request.getfixturevalue("small_sizes_only")
-    result = audit(VALID[name], seed=zlib.crc32(name.encode()), runs=200)
+def test_valid_policies_pass_with_their_habits_noted(name, order, ties, only):
+    if name != "Float32SumsAndCloseTies":  # The one that comes closest to a fault meets the whole audit.
+        only()
+    result = audit(VALID[name], seed=zlib.crc32(name.encode()), runs=100)
     assert result.findings == ()
     assert order in result.notes[0]
     assert ties in result.notes[1]

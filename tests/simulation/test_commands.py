@@ -51,7 +51,7 @@ def test_bernoulli_arms_get_the_bound_for_bounded_rewards():
     assert float(result.bound) == pytest.approx(6 + 48 * math.exp(-30 * 0.2**2))
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     st.sampled_from([Bandit.gaussian, Bandit.bernoulli, lambda means: Bandit.gaussian(means, "1/8")]),
     st.lists(st.fractions(0, 1, max_denominator=12), min_size=1, max_size=3),

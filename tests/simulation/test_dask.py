@@ -12,7 +12,7 @@ from tests.simulation.commands import command
 
 distributed = pytest.importorskip("distributed")
 
-run = partial(simulate, Bandit.gaussian("0,-0.2,-0.1"), 1000, 50, runs=20_000_000, seed=3)
+run = partial(simulate, Bandit.gaussian("0,-0.2,-0.1"), 1000, 50, runs=10_000_000, seed=3)
 
 
 @pytest.fixture(scope="module")

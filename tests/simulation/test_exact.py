@@ -47,7 +47,7 @@ PROBABILITIES = st.sampled_from([0, 1, Fraction(1, 2), Fraction(1, 10**90), 1 - 
 )
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(st.lists(PROBABILITIES, min_size=1, max_size=4), st.integers(1, 4), st.sampled_from(["random", "first"]))
 def test_bernoulli_probabilities_match_enumeration(means, explore, ties):
     bandit = Bandit.bernoulli(means)

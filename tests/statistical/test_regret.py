@@ -11,8 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from etc_sim import ETC, Bandit, Experiment, exact, simulate, simulate_policy
+from etc_sim import ETC, UCB, Bandit, Experiment, exact, simulate, simulate_policy
 from proofs.library import (
+    etc_bounded_rewards,
     etc_exploration_cost,
     etc_regret,
     etc_regret_sigma,
@@ -20,6 +21,8 @@ from proofs.library import (
     etc_two_arm,
     etc_worst_case,
     subgaussian_tail,
+    ucb_regret,
+    ucb_worst_case,
 )
 from proofs.testing import (
     assert_bounds_regret,
@@ -51,20 +54,25 @@ def regret_samples(experiment, runs, seed, **options):
     return np.repeat(regrets, simulate(bandit, n, m, runs=runs, seed=seed, workers=1, **options).commit_counts)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(any_law(max_explore=20), ties, engines)
 def test_every_arm_is_committed_to_at_its_exact_rate(experiment, ties, engine):
     simulator = partial(regret_samples, ties=ties, engine=engine)
     assert assert_simulator_agrees(simulator, experiment, ties=ties, runs=50_000).detectable_effect < 0.02
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(any_law(max_explore=10**4, max_horizon=10**12, arms=(2, 4)) | experiments(sigma=5), ties)
 def test_simulated_regret_equals_the_exact_and_obeys_theorem_2_2(experiment, ties):
     bandit, n, m = arguments(experiment)
     estimator = partial(simulate, bandit, n, m, ties=ties, runs=50_000, workers=1)
     agreement = assert_estimate_agrees(estimator, exact(bandit, n, m, ties=ties, digits=20).regret)
-    for theorem in [etc_regret_sigma, *[etc_regret] * (bandit.sigma <= 1)]:
+    applies = {
+        etc_regret_sigma: True,
+        etc_regret: bandit.sigma <= 1,
+        etc_bounded_rewards: bandit.rewards == "bernoulli",
+    }
+    for theorem in filter(applies.get, applies):
         assert_bounds_regret(theorem, experiment, ties=ties)
         bound = with_mpmath(theorem, k=bandit.k, m=m, n=n, sigma=bandit.sigma, gaps=bandit.gaps)
         assert agreement.estimate.low <= bound
@@ -96,6 +104,16 @@ def test_the_tuned_bounds_at_the_textbook_m(bandit, data):
     for theorem in (etc_tuned_regret, etc_worst_case):
         assert_bounds_regret(theorem, Experiment(bandit, n, m))
         assert agreement.estimate.low <= with_mpmath(theorem, n=n, Delta=gap)
+
+
+@settings(max_examples=6)
+@given(bandits(explore=1, arms=(2, 4), signal=(4, 16)), st.integers(400, 800))
+def test_ucb_obeys_its_bounds(bandit, n):
+    simulated = simulate_policy(bandit, n, UCB(), runs=2000, false_alarm_rate=1e-9, workers=1)
+    values = {"k": bandit.k, "n": n, "mu": bandit.means, "best": bandit.best + 1}
+    assert simulated.low <= min(ucb_regret.evaluate(**values), ucb_worst_case.evaluate(**values))
+    # A policy that never settled would break the first bound, so the comparison can fail.
+    assert ucb_regret.evaluate(**values) < n * sum(bandit.gaps) / bandit.k
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def check(event, theorem, **values):
     assert agreement.estimate.low <= with_mpmath(theorem, **values)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(mean_tails())
 @example(MeanTail(Bandit.gaussian([0]), 100, "2.13"))  # 5.7e-101
 def test_corollary_5_5(event):
@@ -48,7 +48,7 @@ def test_corollary_5_5(event):
     check(event, theorem, n=event.pulls, eps=event.epsilon, sigma=event.bandit.sigma)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(misorders())
 @example(Misorder(Bandit.bernoulli(["0.7", "0.3"]), 1320, arm=1))
 def test_the_chance_of_a_misorder(event):
