@@ -170,7 +170,7 @@ def main():
         "banditproof", cases, lambda case: check(case["claim"], case["given"], case["integers"], options.timeout).status
     )
     for rival in () if options.alone else RIVALS:
-        __import__(rival)  # Before the fork, so that the import is not timed.
+        RIVALS[rival](parse_claim("x^2 >= 0"))  # Before the fork, so that imports are not timed.
         measure(rival, cases, lambda case, rival=rival: ask_rival(rival, case, options.rival_timeout))
     for case, status in zip(cases, statuses, strict=True):
         if status != ("proved" if case["truth"] else "refuted"):

@@ -63,8 +63,13 @@ class _Case:
         self._satisfiable = not premises
         self._level: int | None = None
         self._answer: Verdict | None = None
-        self.settled = False  # An undefined point is an answer, but waits for a counterexample, which says more.
+        self._evaluations = 0
         self.mishaps: list[str] = []
+
+    @property
+    def settled(self) -> bool:
+        """An undefined point is an answer, but waits a while for a counterexample, which says more."""
+        return self._answer is not None and (self._answer.status != "undefined" or self._evaluations >= _THOROUGH)
 
     @property
     def out_of_time(self) -> bool:
@@ -87,7 +92,7 @@ class _Case:
     def search(self, evaluations: int) -> None:
         for hunt, sharers in self._hunts():
             self._found(hunt, hunt.by_search(evaluations // sharers, self._deadline))
-        self.settled |= self._answer is not None and evaluations >= _THOROUGH
+        self._evaluations = evaluations
 
     def ask_solver(self) -> None:
         for hunt, _ in self._hunts():
@@ -103,8 +108,7 @@ class _Case:
             return
         self._satisfiable = True
         if hunt is not self._example:
-            verdict = failure(self._claim, hunt.target, point)
-            self._answer, self.settled = verdict, verdict.status == "refuted"
+            self._answer = failure(self._claim, hunt.target, point)
         self._conclude()
 
     def _share(self, share: float) -> float:
@@ -140,7 +144,7 @@ class _Case:
             self._settle("proved", f"The kernel checked a proof {basis}{defined}.")
 
     def _settle(self, status: Status, explanation: str) -> None:
-        self._answer, self.settled = Verdict(status, str(self._claim), None, explanation), True
+        self._answer = Verdict(status, str(self._claim), None, explanation)
 
     def so_far(self) -> Verdict:
         if self._answer is not None:

@@ -50,7 +50,7 @@ def _undone(term: Term, inner: Term, value: Term) -> list[Term]:
         return [root, negative(root)] if isinstance(other, Number) and other.value % 2 == 0 else [root]
     if head is POWER:
         return [over(LOG(value), LOG(other))]
-    inverses = {
+    inverses: dict[Term | None, list[Term]] = {
         INV: [INV(value)],
         EXP: [LOG(value)],
         LOG: [EXP(value)],
@@ -59,7 +59,7 @@ def _undone(term: Term, inner: Term, value: Term) -> list[Term]:
     }
     if head in (INV, EXP) and value is _ZERO:
         return []
-    return [value] if head in (FLOOR, CEILING, MAX, MIN) else inverses.get(head, [])  # type: ignore[arg-type]
+    return [value] if head in (FLOOR, CEILING, MAX, MIN) else inverses.get(head, [])
 
 
 def _quotient(top: Term, bottom: Term) -> Term:
@@ -121,9 +121,9 @@ def definitions(premises: Sequence[Term]) -> tuple[dict[Var, Term], list[Term]]:
         equation = remaining[index]
         if head_of(equation) is not EQ:
             continue
-        sides = arguments(equation)
-        found = [(v, values) for v in variables([equation]) if (values := solutions(*sides, v))]  # type: ignore[call-arg]
-        found = [(v, values[0]) for v, values in found if len(values) == 1 and values[0].sort.fits(v.sort)]
+        left, right = sides = arguments(equation)
+        solved = {v: solutions(left, right, v) for v in variables([equation])}
+        found = [(v, values[0]) for v, values in solved.items() if len(values) == 1 and values[0].sort.fits(v.sort)]
         if found:
             variable, value = min(found, key=lambda pair: (pair[0] not in sides, len(subterms([pair[1]]))))
             fixed = {old: substitute(term, {variable: value}) for old, term in fixed.items()} | {variable: value}

@@ -21,7 +21,7 @@ _DECIMALS = "(set-option :pp.decimal true)(set-option :pp.decimal_precision 60)"
 
 def model_points(formulas: Sequence[Term], variables: Sequence[Var]) -> Iterator[Point]:
     formulas = [*formulas, *(unfolding(atom).claim for atom in atoms(formulas) if atom.head is CEILING)]
-    formulas += [instance(_AXIOMS[a.head], *a.args).claim for a in atoms(formulas) if a.head in _AXIOMS]  # type: ignore[index]
+    formulas += [instance(_AXIOMS[a.head], *a.args).claim for a in atoms(formulas) if a.head in _AXIOMS]
     for effort in _EFFORTS:
         query = Query(formulas, relaxed=effort.relaxed)
         names = {query.names[variable]: variable for variable in variables if variable in query.names}

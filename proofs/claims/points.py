@@ -162,7 +162,7 @@ def _simpler(value: Term, whole: bool) -> list[Term]:
     candidates: list[Term] = [*_PLAIN]
     size = decades(enclosure(number))
     if 3 < size < 10**9:  # Powers of ten on the way to 1.
-        sign, way = (1 if number > 0 else -1), (1 if abs(number) > 1 else -1)
+        sign, way = (1 if number > 0 else -1), (1 if abs(enclosure(number)) > 1 else -1)
         powers = sorted({math.ceil(size * share) for share in (0.01, 0.03, 0.1, 0.2, 0.4, 0.6, 0.8, 1)})
         candidates += [rounded(sign * arb(10) ** (way * power), 1, whole) for power in powers]
     for digits in (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 25, 50):

@@ -13,7 +13,7 @@ from proofs.kernel.terms import EQ, IF, LT, Number, Term, Var, substitute
 from proofs.language.balls import enclosure
 from proofs.language.constants import CEILING, FLOOR, minus
 from proofs.language.domains import guards
-from proofs.language.evaluation import MAX_PRECISION, EvaluationError, truth
+from proofs.language.evaluation import MAX_PRECISION, EvaluationError, Value, truth
 from proofs.language.structure import arguments, head_of, subterms
 from proofs.tactics.analysis import ELEMENTARY
 
@@ -91,7 +91,7 @@ def _has_root(equation: Term, others: Sequence[Term], point: Point, variable: Va
         return False
     ends = [middle.value * (1 + Fraction(sign, 10**4)) for sign in (-1, 1)]
     with ctx.workprec(128):
-        throughout = {**point, variable: arb.union(*map(enclosure, ends))}
+        throughout: dict[Var, Value] = {**point, variable: arb.union(*map(enclosure, ends))}
     try:
         if not all(truth(term, throughout, precision=256) for term in (*others, *(g.condition for g in guards(gap)))):
             return False

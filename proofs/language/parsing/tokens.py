@@ -74,7 +74,7 @@ def _token(text: str, start: int, last: Token, latex: bool) -> Token:
         if latex and last.terminal == "_POWER" and text[last.start] == "^" and len(match[0]) > 1:
             raise ReadingError(f"LaTeX raises only the first digit of ^{match[0]}: write ^{{{match[0]}}}")
         if latex and re.fullmatch(r"[2-9]e[-+−][0-9]", match[0]):
-            digit, _, sign, power = match[0]
+            digit, _, sign, power = list(match[0])
             raise ReadingError(
                 f"{match[0]} is ambiguous: write {digit}e {sign} {power} or {digit}*10^{{{sign}{power}}}"
             )

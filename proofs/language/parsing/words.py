@@ -81,6 +81,7 @@ class _Splitter:
         self._letters = {name_of(token) for token in self._words if _is_letter(token)} | set(declared)
         self._letters |= {LETTERS.get(token.value, token.value) for token in self._words if _is_letter(token)}
         self._letters |= {c for token in self._words if token.in_latex and not _is_letter(token) for c in token.value}
+        self._letters |= {c for token in self._words if _GLUED.fullmatch(token.value) for c in _pieces(token.value)}
 
     def split(self, token: Token, following: Token, *, as_latex: bool) -> list[Token]:
         word = token.value
