@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -91,8 +92,20 @@ class _Search:
         while True:
             trials = filter(None, map(self._try, self._simpler(found.instance.setting)))
             if not (smaller := next((trial for trial in trials if trial.holds is False), None)):
-                return found
+                return reduce(self._between_round_values, self._counts, found)
             found = smaller
+
+    def _between_round_values(self, found: Trial, count: Knob) -> Trial:
+        """Bisect for a smaller count above the last round one, at which the claim was not false."""
+        high = found.instance.setting[count]
+        low = max((value for value in count.values if value < high), default=high)
+        while high - low > 1:
+            middle = (low + high) // 2
+            if (trial := self._try({**found.instance.setting, count: middle})) and trial.holds is False:
+                found, high = trial, middle
+            else:
+                low = middle
+        return found
 
     def _simpler(self, setting: Setting) -> Iterator[Setting]:
         def simpler(knob: Knob) -> tuple[Any, ...]:

@@ -21,6 +21,7 @@ from proofs.crosscheck import knobs
 from proofs.crosscheck.knobs import Knob, Setting
 from proofs.crosscheck.measurements import exact_ball
 from proofs.crosscheck.models import BEST, MU, A, Game, K, Model, R, Sample, primitive
+from proofs.crosscheck.results import counted
 from proofs.crosscheck.rewards import STANDARD_NORMAL, Measure, Reading, Rewards, UninterpretedError, magnitude
 from proofs.kernel.sorts import INT, OUTCOME, REAL
 from proofs.kernel.terms import AND, EQ, LE, LT, Lambda, Number, Term, Var
@@ -75,7 +76,7 @@ class Instance:
                 shown = knobs.shown(value) if isinstance(value, Fraction) else f"{float(value):.8g}…"
                 parts.append(f"{text(variable)} = {shown}")
         if knobs.EXPLORE in self.setting:
-            parts.append(f"ETC with {self.setting[knobs.EXPLORE]} pulls of each arm")
+            parts.append(f"ETC with {counted(self.setting[knobs.EXPLORE], 'pull')} of each arm")
         return "; ".join(filter(None, [", ".join(parts), str(self.model or "")]))
 
 

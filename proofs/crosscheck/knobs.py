@@ -63,7 +63,7 @@ def of_variable(variable: Var) -> Knob:
     return _count(variable.name) if variable.sort == INT else _size(variable.name, signed=True)
 
 
-ARMS = _choice("k", {1: 1, 2: 90, 3: 6, 4: 1.5, 5: 1, 10: 0.5})
+ARMS = _choice("k", {1: 1, 2: 90, 3: 6, 4: 1.5, 5: 1, 6: 0.1, 7: 0.1, 8: 0.1, 9: 0.1, 10: 0.3})
 LAW = _choice("law", {"gaussian": 4, "bernoulli": 1, "bernoulli, first": 1})
 BIAS = _choice("bias", {Fraction(1, 2): 4, Fraction(1, 10): 1, Fraction(9, 10): 1})
 GAP = _size("gap", signed=False)

@@ -11,7 +11,7 @@ from proofs.language.evaluation import EvaluationError
 
 FALSE_ALARM_RATE = 1e-11  # Of each simulation.
 # Larger instances are not tried, since each would take as long as hundreds of others.
-MAX_FLIPS = 2000
+MAX_FLIPS, MAX_FLIPS_OF_ONE_COIN = 2000, 100_000
 MAX_UCB_HORIZON = 10_000
 
 
@@ -88,7 +88,7 @@ class UcbRegret(Measurement):
 
 
 def _check_size(bandit: Bandit, pulls: int) -> None:
-    if bandit.rewards == "bernoulli" and pulls > MAX_FLIPS:
+    if bandit.rewards == "bernoulli" and pulls > (MAX_FLIPS if bandit.k > 1 else MAX_FLIPS_OF_ONE_COIN):
         raise EvaluationError("there are too many coin flips")
 
 

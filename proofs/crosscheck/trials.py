@@ -94,7 +94,8 @@ class Bench:
                 return f"{lines[0]}\n{text(broken)} fails"
             sides = arguments(broken)
             values = [_digits(evaluator, side, 10) for side in sides]
-            lines += [f"{text(side)} = {value}" for side, value in zip(sides, values, strict=True)]
+            shown = zip(map(text, sides), values, strict=True)
+            lines += [f"{side} = {value}" for side, value in shown if side != value]
             if values[0] == values[1]:
                 lines.append(f"the first less the second = {_digits(evaluator, minus(*sides), 3)}")
         return "\n".join(lines)

@@ -79,6 +79,10 @@ def test_a_gap_that_a_hypothesis_sets_is_used():
     assert "n = 100, Δ = 0.3;" in refutation(given, Regret(n) <= sqrt(n))
 
 
+def test_a_count_is_shrunk_to_the_first_that_fails():
+    assert refutation([n >= 1], Sum(1 / i, (i, 1, n)) <= 4) == "false at n = 31\n∑[i=1..n] 1/i = 4.027245195"
+
+
 def test_arithmetic_is_refuted_even_between_round_numbers():
     assert refutation([x > 0], log(x) <= x / 3).startswith("false at x = 2\n")
     assert refutation([x > 0], log(x) <= Rational(367879, 10**6) * x)
