@@ -5,7 +5,7 @@ from functools import cache
 
 from proofs.kernel.encoding import is_interpreted
 from proofs.kernel.rules import Fact, definitions, specialise
-from proofs.kernel.sorts import INT
+from proofs.kernel.sorts import BOOL, INT, OUTCOME
 from proofs.kernel.terms import AND, IMPLIES, LE, App, Const, Lambda, Symbol, Term, Var
 
 
@@ -67,6 +67,12 @@ def ranged(variable: Var, body: Term) -> tuple[Term, Term, Term] | None:
 def is_defined(term: Term) -> bool:
     """Whether the head of a term has a definition."""
     return head_of(term) in definitions
+
+
+def is_transparent(term: Term) -> bool:
+    """Whether a term is a defined number or a defined random event, which proofs unfold without being asked."""
+    is_random_event = term.is_event and any(variable.sort == OUTCOME for variable in term.free)
+    return is_defined(term) and (term.sort != BOOL or is_random_event)
 
 
 @cache

@@ -29,7 +29,6 @@ from proofs.tactics.transcript import print_derivations
 @theorem(given=[p >= 0, p <= 1], claim=exp(-p * x) * (1 - p + p * exp(x)) <= exp(x**2 / 8))
 def bernoulli_mgf(proof: Proof) -> None:
     """Hoeffding's lemma for a coin: the second derivative of the logarithm is at most 1/4."""
-    proof.have(1 - p + p * exp(x) > 0)
     proof.have(log(1 - p + p * exp(x)) - p * x <= x**2 / 8)
 
 

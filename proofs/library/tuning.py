@@ -36,7 +36,6 @@ def tuned_bound(noise: Any) -> Any:
 )
 def enough_exploration(proof: Proof) -> None:
     """From m₀ on, the chance of a wrong commitment is at most 4σ²/(nΔ²)."""
-    proof.calc(exp(-m * Delta**2 / (4 * sigma**2))).le(1 / difficulty(sigma))
 
 
 @theorem(
@@ -83,8 +82,6 @@ WORST_CASE = _per_root_n.subs(u, _hardest)
 @theorem(given=[u > 0], claim=Min(2 * u, 2 * (1 + Max(0, log(u)))) <= WORST_CASE * sqrt(u))
 def worst_case_constant(proof: Proof) -> None:
     """The stationary point is the maximum."""
-    proof.have(2 * (1 + log(u)) <= WORST_CASE * sqrt(u))
-    proof.have(WORST_CASE >= 2)
 
 
 @theorem("(2.5) for any σ", given=[sigma > 0, *tuned(sigma)], claim=Regret(n) <= Delta + WORST_CASE * sigma * sqrt(n))

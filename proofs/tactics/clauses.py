@@ -11,7 +11,7 @@ from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import BOOL, OUTCOME, REAL
 from proofs.kernel.terms import AND, FORALL, IMPLIES, Const, Lambda, Term, Var, fresh
 from proofs.language import constants
-from proofs.language.structure import arguments, atoms, head_of, is_defined, operands, unfolded
+from proofs.language.structure import arguments, atoms, head_of, is_defined, is_transparent, operands, unfolded
 from proofs.tactics.matching import Matcher, Values
 
 _ELEMENTARY = {value for value in vars(constants).values() if isinstance(value, Const)} - {
@@ -29,7 +29,8 @@ Path = tuple[Var | int | str, ...]
 def is_condition(term: Term) -> bool:
     """Whether a formula is a named condition such as Integrable(X), of which arithmetic knows nothing."""
     head = head_of(term)
-    return term.sort == BOOL and isinstance(head, Const) and head is not FORALL and not is_interpreted(term)
+    is_named = isinstance(head, Const) and head is not FORALL and not is_interpreted(term)
+    return term.sort == BOOL and is_named and not is_transparent(term)
 
 
 @cache

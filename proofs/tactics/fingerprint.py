@@ -7,14 +7,15 @@ from collections.abc import Callable
 from functools import cache
 
 from proofs.kernel.sorts import BOOL
-from proofs.kernel.terms import ADD, EQ, LE, LT, MUL, POW, Lambda, Number, Symbol, Term, unused
+from proofs.kernel.terms import ADD, EQ, IF, LE, LT, MUL, POW, Lambda, Number, Symbol, Term, unused
 from proofs.language.constants import EXP, INV, LOG, SQRT
-from proofs.language.structure import arguments, head_of, is_defined, unfolded
+from proofs.language.structure import arguments, head_of, is_transparent, unfolded
 
 _FUNCTIONS: dict[Term, Callable[..., float]] = {
     ADD: operator.add,
     MUL: operator.mul,
     POW: operator.pow,
+    IF: lambda weight, x, y: y + weight * (x - y),  # Sympy moves terms and factors in and out of the branches.
     INV: lambda x: 1 / x,
     EXP: math.exp,
     LOG: lambda x: math.log(abs(x)),
@@ -40,7 +41,7 @@ def fingerprint(term: Term) -> float:
             return float(term.value)
         if isinstance(term, Lambda):
             return fingerprint(term(unused(term.sort.domain[0], term.free)))
-        if is_defined(term) and term.sort != BOOL:
+        if is_transparent(term):
             return fingerprint(unfolded(term))
         head, values = head_of(term), [fingerprint(arg) for arg in arguments(term)]
         if head in _FUNCTIONS:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from proofs.kernel.sorts import BOOL, REAL, KernelError
+from proofs.kernel.sorts import REAL, KernelError
 from proofs.kernel.terms import ADD, AND, EQ, MAX, MIN, MUL, OR, Lambda, Term, Var, abstract, substitute, unused
 from proofs.language.constants import product, total
-from proofs.language.structure import arguments, head_of, is_defined, operands, unfolded
+from proofs.language.structure import arguments, head_of, is_transparent, operands, unfolded
 from proofs.tactics.fingerprint import alike
 from proofs.tactics.splitting import by_dependence, difference, factors, multiplied, quotient, summands
 
@@ -46,7 +46,7 @@ class Matcher:
         elif head_of(pattern) is head_of(term):
             for args in [arguments(term), arguments(term)[::-1]][: 1 + (head_of(term) in _SYMMETRIC)]:
                 yield from self.match_all(list(zip(arguments(pattern), args, strict=True)), values)
-        elif is_defined(term) and term.sort != BOOL:
+        elif is_transparent(term):
             yield from self.match(pattern, unfolded(term), values)
 
     def match_all(self, pairs: Sequence[tuple[Term, Term]], values: Values) -> Iterator[Values]:

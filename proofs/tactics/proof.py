@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
+from proofs.axioms import AXIOMS
 from proofs.axioms.algebra import induction
+from proofs.kernel.replay import replay
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens
-from proofs.kernel.sorts import INT, REAL
+from proofs.kernel.sorts import INT, REAL, KernelError
 from proofs.kernel.terms import ADD, AND, EQ, FALSE, IMPLIES, LE, LT, Const, Lambda, Term, Var, substitute
 from proofs.language.definitions import Definition
 from proofs.language.domains import guards
@@ -158,21 +160,29 @@ class Proof:
     def _check_givens(self, place: str) -> None:
         """Refuse hypotheses that would make any claim true, or that mean nothing."""
         givens = self._sequent.givens
-        if givens and self._search().deepened(analysis.ELEMENTARY).prove(FALSE, self._scope):
-            raise ProofError(f"{place}: the hypotheses of {self._name} contradict each other")
+        self._check_consistent(place, analysis.ELEMENTARY)
         for given in givens:
             self._check_defined(given, [other for other in givens if other is not given], place)
 
+    def _check_consistent(self, place: str, level: int) -> None:
+        givens = self._sequent.givens
+        if givens and self._search().deepened(level).prove(FALSE, self._scope.under(givens)):
+            raise ProofError(f"{place}: the hypotheses of {self._name} contradict each other")
+
     def _check_defined(self, formula: Term, givens: Sequence[Term], place: str) -> None:
-        whole = self._scope
-        self._scope = Scope(tuple(fact for fact in whole.facts if fact.hypotheses.issubset(givens)))
-        for guard in guards(formula):
-            self._prove(guard.condition, f"{place}: {text(guard.term)} may be undefined: {self._name} must ensure")
+        whole, self._scope = self._scope, self._scope.under(givens)
+        for term, condition in guards(formula):
+            fact = self._prove(condition, f"{place}: {text(term)} may be undefined: {self._name} must ensure")
+            if fact.claim is not condition or not fact.hypotheses.issubset(givens):
+                raise KernelError("the search proved something other than what it was asked")
+            replay(fact, AXIOMS.values())
         self._scope = whole
 
     def _finish(self, place: str) -> Fact:
         """The theorem's closed statement, with no hypotheses."""
         claim = self._sequent.claim
+        if self._steps:  # They may have brought a contradiction to light.
+            self._check_consistent(place, analysis.QUICK)
         self._check_defined(claim, self._sequent.givens, place)
         fact = self._prove(claim, f"{place}: the steps of {self._name} do not reach its claim")
         last = self._steps[-1].terms if self._steps else ()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -22,6 +23,9 @@ class Scope:
 
     def adding(self, fact: Fact) -> Scope:
         return replace(self, facts=(*self.facts, *conjuncts(fact)))
+
+    def under(self, hypotheses: Collection[Term]) -> Scope:
+        return Scope(tuple(fact for fact in self.facts if fact.hypotheses.issubset(hypotheses)))
 
     def knows(self, claim: Term) -> Fact | None:
         return next((fact for fact in self.facts if fact.claim is claim), None)

@@ -95,8 +95,10 @@ class Search:
                             near_misses.append(fact)
                             if found := settle(goal, [*scope.facts, fact]):
                                 return found
+        if near_misses and not scope.aside:  # What they lack may follow from other rules.
+            return self._saturate(replace(at, scope=replace(scope, facts=(*scope.facts, *near_misses))), [])
         # It may also hold by an equation, or in every case of a split.
-        return settle(goal, scope.facts) or self._settle_deeply(goal, scope, near_misses)
+        return settle(goal, scope.facts) or self._settle_deeply(goal, scope, [])
 
     def _comparison(self, at: Instantiator) -> Fact | None:
         needed = witnesses(at.goal, at.scope)

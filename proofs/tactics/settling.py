@@ -8,15 +8,14 @@ from functools import cache
 from proofs.kernel.rules import Fact, extensionality, specialise
 from proofs.kernel.sorts import BOOL
 from proofs.kernel.terms import EQ, FORALL, Lambda, Term, fresh, unused
-from proofs.language.structure import arguments, head_of, is_defined, subterms, unfolded, unfolding
+from proofs.language.structure import arguments, head_of, is_transparent, subterms, unfolded, unfolding
 from proofs.tactics import analysis
 from proofs.tactics.clauses import is_condition, is_elementary
 from proofs.tactics.fingerprint import alike
 
 
 def is_abbreviation(term: Term) -> bool:
-    """A defined number, which a proof may always replace by its body."""
-    return is_defined(term) and term.sort != BOOL and not is_elementary(term)
+    return is_transparent(term) and not is_elementary(term)
 
 
 def reachable(terms: Sequence[Term]) -> list[Term]:

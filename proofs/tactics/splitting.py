@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from fractions import Fraction
 
-from proofs.kernel.terms import ADD, MUL, Number, Term, Var
+from proofs.kernel.terms import ADD, IF, MUL, Number, Term, Var
 from proofs.language.constants import INV, product, total
 from proofs.language.structure import arguments, head_of, operands
 from proofs.tactics.fingerprint import alike
@@ -56,6 +56,9 @@ def summands(term: Term, bound: Collection[Var]) -> list[Term]:
     """The terms of a sum, with products multiplied out wherever a bracket mentions a bound variable."""
     if head_of(term) is ADD:
         return [part for arg in arguments(term) for part in summands(arg, bound)]
+    if head_of(term) is IF and arguments(term)[2] is not Number(0):  # Sympy folds a + if(p, b, 0) into one if.
+        condition, first, second = arguments(term)
+        return [*summands(second, bound), IF(condition, difference(first, [second]), 0)]
     parts = factors(term)
     for position, part in enumerate(parts):
         if head_of(part) is ADD and not part.free.isdisjoint(bound):

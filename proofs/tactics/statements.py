@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, Self
 
 import sympy
@@ -17,10 +17,10 @@ from proofs.kernel.sorts import BOOL, REAL, Sort
 from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, Term, Var, forall, substitute
 from proofs.language import evaluation
 from proofs.language.constants import EXPECTATION, conjunction
-from proofs.language.from_sympy import to_statement, to_term
+from proofs.language.from_sympy import free_names, to_statement, to_term
 from proofs.language.names import OMEGA, spelling
 from proofs.language.notation import StatementError
-from proofs.language.printing import latex, text
+from proofs.language.printing import latex, sorts, text
 from proofs.language.structure import arguments, head_of, operands, variables
 from proofs.language.to_sympy import to_sympy
 from proofs.tactics.failures import caller
@@ -36,9 +36,11 @@ class Sequent:
 
     @classmethod
     def read(cls, given: Any, claim: Any) -> Sequent:
-        sequent = cls(tuple(map(_read, _listed(given))), conjunction([_read(part) for part in _listed(claim)]))
-        if not _listed(claim):
+        givens, claims = _listed(given), _listed(claim)
+        if not claims:
             raise StatementError("the claim is empty")
+        read = partial(_read, outside=free_names(*givens, *claims))
+        sequent = cls(tuple(map(read, givens)), conjunction([*map(read, claims)]))
         names = [spelling(variable.name) for variable in sequent.variables]
         if twice := next((v for v in sequent.variables if names.count(spelling(v.name)) > 1), None):
             raise StatementError(f"two different variables are both shown as {text(twice)}: rename one")
@@ -73,8 +75,8 @@ def _listed(parts: Any) -> Sequence[Any]:
     return parts if isinstance(parts, list | tuple) else [parts]
 
 
-def _read(expr: Any) -> Term:
-    term = to_statement(expr)
+def _read(expr: Any, outside: frozenset[str]) -> Term:
+    term = to_statement(expr, outside=outside)
     if OMEGA in term.free:
         raise StatementError(f"{text(term)} depends on chance: write it inside Always(…), P(…) or E(…)")
     if head_of(term) in (LE, LT, EQ) and arguments(term)[0] is arguments(term)[1]:
@@ -150,15 +152,16 @@ class Statement:
     def __repr__(self) -> str:
         sequent = self._sequent
         title = f"{self.name} ({self.label})" if self.label else self.name
-        return "\n".join(
-            [title, *(f"  given {text(given)}" for given in sequent.givens), f"  claim {text(sequent.claim)}"]
-        )
+        kinds = [f"  for {line}"] if (line := sorts(sequent.variables)) else []
+        givens = [f"  given {text(given)}" for given in sequent.givens]
+        return "\n".join([title, *kinds, *givens, f"  claim {text(sequent.claim)}"])
 
-    def _repr_latex_(self) -> str:
+    def _repr_markdown_(self) -> str:
         sequent = self._sequent
         rows = [rf"\text{{given}}\quad & {latex(given)}" for given in sequent.givens]
         rows.append(rf"\text{{claim}}\quad & {latex(sequent.claim)}")
-        return r"$$\begin{aligned}" + r"\\".join(rows) + r"\end{aligned}$$"
+        kinds = f"For `{line}`:\n\n" if (line := sorts(sequent.variables)) else ""
+        return kinds + r"$$\begin{aligned}" + r"\\".join(rows) + r"\end{aligned}$$"
 
 
 def _exact(value: Any) -> Any:

@@ -12,7 +12,6 @@ from typing import Any
 from proofs.axioms import AXIOMS
 from proofs.kernel.replay import premises_of, replay
 from proofs.kernel.rules import Fact
-from proofs.kernel.sorts import KernelError
 from proofs.tactics.clauses import Rule
 from proofs.tactics.failures import ProofError, caller
 from proofs.tactics.proof import Proof, Step
@@ -86,6 +85,8 @@ class Theorem(Statement):
                 raise
         if isinstance(script.outcome, ProofError):
             raise script.outcome
+        if script.outcome.fact.hypotheses or script.outcome.fact.claim is not self._general.closed:
+            raise ProofError(f"{self._place}: the proof of {self.name} is of another statement")
         return script.outcome
 
     def _derive(self) -> Derivation:
@@ -93,8 +94,6 @@ class Theorem(Statement):
         proof._check_givens(self._place)
         self._script.function(proof)
         fact = proof._finish(self._place)
-        if fact.hypotheses or fact.claim is not self._general.closed:
-            raise KernelError("the proof is of another statement")
         used = replay(fact, AXIOMS.values())
         _owners[fact] = self.name
         return Derivation(fact, tuple(proof._steps), tuple(name for name, axiom in AXIOMS.items() if axiom in used))

@@ -8,11 +8,14 @@ from proofs.kernel.terms import Term
 from proofs.language.structure import atoms
 from proofs.tactics.analysis import quick
 from proofs.tactics.analysis.budget import ELEMENTARY, FULL, QUICK, Budget
+from proofs.tactics.analysis.floats import is_unknown
 from proofs.tactics.analysis.promises import kept
+from proofs.tactics.analysis.quotients import is_comparison
 from proofs.tactics.analysis.strategy import search
 
 __all__ = ["ELEMENTARY", "FULL", "QUICK", "prove"]
 
+MAX_EQUATIONS = 6
 _WORK = {ELEMENTARY: 300, FULL: 1200}
 
 
@@ -20,13 +23,27 @@ def prove(goal: Term, premises: Sequence[Fact], level: int, deadline: float | No
     """A fact that claims `goal` under the premises' hypotheses, or None. `deadline` is on the monotonic clock."""
     if level == QUICK:
         return quick.search(goal, premises)
-    equations = quick.congruences([a for a in atoms([goal, *(premise.claim for premise in premises)]) if is_unknown(a)])
-    try:
-        proof = search(goal, [*map(kept, [*premises, *equations])], Budget(level, _WORK[level], deadline))
-        return proof and proof.fact
-    except KernelError:
-        if DEBUG: raise
-        return None
+    budget, known = Budget(level, _WORK[level], deadline), list(premises)
+
+    def attempt(claim: Term) -> Fact | None:
+        try:
+            proof = search(claim, [*map(kept, known)], budget)
+            return proof and proof.fact
+        except (KernelError, RecursionError):
+            if DEBUG:
+                raise
+            return None
+
+    # Sums, expectations and conditions are unknowns to the search, so it must be told which of them are equal.
+    opaque = [atom for atom in atoms([goal, *(premise.claim for premise in premises)]) if is_unknown(atom)]
+    needed = [need for _, needs in quick.twins(opaque) for need in needs if is_comparison(need)]
+    known += filter(None, [attempt(need) for need in needed[:MAX_EQUATIONS]])
+    if len(known) > len(premises) and (fact := quick.search(goal, known)):
+        return fact
+    known += quick.congruences(opaque)
+    return attempt(goal)
+
+
 import os
+
 DEBUG = os.environ.get("DEBUG")
-from proofs.tactics.analysis.floats import is_unknown

@@ -1,13 +1,11 @@
 """Textbook bounds on exp and Φ, which the search proves for itself when it first needs them."""
 
 from collections.abc import Callable
-from fractions import Fraction
 
 from proofs.axioms import calculus
 from proofs.kernel.sorts import KernelError
-from proofs.kernel.terms import AND, EQ, LE, LT, NOT, Term, Var
-from proofs.language.constants import EXP, INV, PHI, PI, SQRT
-from proofs.language.structure import arguments
+from proofs.kernel.terms import AND, EQ, LE, LT, Term, Var
+from proofs.language.constants import EXP, INV, PHI
 from proofs.tactics.analysis import laws
 from proofs.tactics.analysis.budget import APPROXIMATE, CALCULUS, ELEMENTARY, FULL, Budget
 from proofs.tactics.analysis.derivatives import increases

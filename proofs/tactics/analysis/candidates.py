@@ -61,7 +61,10 @@ class Pool:
         exponents = [*self._exponents, LOG(2)]
         rows, costs = _coefficients(len(self._exponents))
         x, exp_x = _combined(spurious, exponents, rows)
-        shapes: list[tuple[Lemma, float, bool]] = [(lemmas.exp_side_of_one, 1, True), (lemmas.exp_above_line, 1.2, True)]
+        shapes: list[tuple[Lemma, float, bool]] = [
+            (lemmas.exp_side_of_one, 1, True),
+            (lemmas.exp_above_line, 1.2, True),
+        ]
         if self._setting.budget.level >= APPROXIMATE:
             shapes += [(approximation, cost, False) for approximation, cost in bounds.EXPONENTIAL]
         for shape, cost, is_basic in shapes:
@@ -69,7 +72,9 @@ class Pool:
             points = Points({_x: x, EXP(_x): exp_x}, {}).only(chosen)
             fails = points.truth(shape(_x).claim).fails
             for row in np.argsort(-merit(fails, cost + costs[chosen]), kind="stable")[:1]:
-                yield Candidate(cost + costs[chosen[row]], fails[row], partial(_instance, shape, rows[chosen[row]], exponents))
+                yield Candidate(
+                    cost + costs[chosen[row]], fails[row], partial(_instance, shape, rows[chosen[row]], exponents)
+                )
 
     def _numeric(self, spurious: Sample) -> Iterator[Candidate]:
         """Tangents with rational coefficients, where the spurious points are."""
@@ -107,7 +112,9 @@ class Pool:
                 yield 0.2, lemmas.integer_gap(*arguments(term)[::-1])
         integers = [term for term in self._terms if term.sort == INT and term in spurious.points.given]
         for first, second in combinations(integers, 2):
-            yield from ((2.5, lemmas.integer_gap(a, b)) for a, b in ((first, second), (second, first), (first, -second)))
+            yield from (
+                (2.5, lemmas.integer_gap(a, b)) for a, b in ((first, second), (second, first), (first, -second))
+            )
         for term in integers:
             value = spurious.points.value(term).middle
             if value.size and abs(value.flat[0]) < 2**50:
@@ -130,7 +137,9 @@ def _coefficients(count: int) -> tuple[Array, Array]:
     rows, costs = [], []
     signed = [(sign * scale, cost) for scale, cost in _SCALES.items() for sign in (1, -1)]
     for size in (1, 2):
-        for places, scales, doubling in product(combinations(range(count), size), product(signed, repeat=size), (0, 1, -1)):
+        for places, scales, doubling in product(
+            combinations(range(count), size), product(signed, repeat=size), (0, 1, -1)
+        ):
             cost = sum(cost for _, cost in scales) + (size - 1) / 2 + 3 * abs(doubling)
             if cost <= 3.5:
                 chosen = dict(zip(places, (scale for scale, _ in scales), strict=True))

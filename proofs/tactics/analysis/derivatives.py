@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from proofs.axioms import calculus
-from proofs.kernel.sorts import REAL
-from proofs.kernel.terms import ADD, AND, EQ, LE, LT, MUL, NOT, POW, App, Const, Lambda, Number, Term, Var, fresh
+from proofs.kernel.terms import ADD, AND, EQ, LE, LT, MUL, NOT, POW, App, Const, Lambda, Number, Term, Var
 from proofs.language.constants import EXP, INV, LOG, PHI, SQRT
 from proofs.language.constants import HAS_DERIVATIVE as D
 from proofs.language.structure import applied, arguments, head_of
@@ -71,7 +70,9 @@ def differentiable(body: Term, t: Var, holds: Callable[[Term], Promise | None]) 
 
     def rule(term: Term) -> Promise | None:
         if t not in term.free or not isinstance(term, App):
-            axiom, values = (calculus.derivative_of_identity, [t]) if term is t else (calculus.derivative_of_constant, [term, t])
+            axiom, values = (
+                (calculus.derivative_of_identity, [t]) if term is t else (calculus.derivative_of_constant, [term, t])
+            )
             return axiom_at(axiom, *values)
         x, y = term.args[0], term.args[-1]
         if term.head in (ADD, MUL):

@@ -47,7 +47,9 @@ def rewrite_exp(setting: Setting, x: Term) -> Promise | None:
             return _restated(setting, x, whole)
         [(scale, pair), *others] = combination
         if not others and scale * degree != 1:
-            return _restated(setting, x, _product([(scale * degree, laws.same(EXP(exponent(pair) * (scale / scale.numerator))))]))
+            return _restated(
+                setting, x, _product([(scale * degree, laws.same(EXP(exponent(pair) * (scale / scale.numerator))))])
+            )
         if degree == 2:
             return _restated(setting, x, lemmas.exp_of_half(exponent(whole), laws.right(whole)).given(whole))
         raised = _product([(Fraction(degree), laws.same(EXP(x)))])
@@ -95,7 +97,9 @@ def _denominator(combination: Combination) -> int:
 def _is_modest(combination: Combination) -> bool:
     degree = _denominator(combination)
     limits = [MAX_NUMERIC_POWER if isinstance(laws.right(pair), Number) else MAX_FACTORS for _, pair in combination]
-    return degree <= MAX_ROOT and sum(abs(c) * degree / top for (c, _), top in zip(combination, limits, strict=True)) <= 1
+    return (
+        degree <= MAX_ROOT and sum(abs(c) * degree / top for (c, _), top in zip(combination, limits, strict=True)) <= 1
+    )
 
 
 def _times(first: Promise, second: Promise) -> Promise:

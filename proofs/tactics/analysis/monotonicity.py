@@ -10,8 +10,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from proofs.kernel.sorts import REAL
-from proofs.kernel.terms import ABS, AND, EQ, FALSE, LE, LT, NOT, Const, Lambda, Number, Term, Var, fresh, substitute
-from proofs.language.constants import EXP, INV, PI, total
+from proofs.kernel.terms import ABS, AND, EQ, LE, LT, Const, Lambda, Term, Var, fresh, substitute
+from proofs.language.constants import EXP, INV, total
 from proofs.language.structure import arguments, head_of, subterms
 from proofs.tactics.analysis import anchors, laws, lemmas
 from proofs.tactics.analysis.derivatives import SMOOTH, differentiable, increases, slope, varied, without_powers
@@ -123,7 +123,9 @@ def _functions(setting: Setting, goal: Term, written: Term) -> Iterator[Function
     ring = setting.ring
     polynomial = ring.polynomial(arguments(goal)[1])
     functions = _transcendental(setting, polynomial)
-    common = math.prod((sign * f for f, k in factored(polynomial)[1] for sign in [setting.sign(f)] * k if sign), start=ONE)
+    common = math.prod(
+        (sign * f for f, k in factored(polynomial)[1] for sign in [setting.sign(f)] * k if sign), start=ONE
+    )
     left, right = arguments(written)
     for x in _leaves(total(functions))[:MAX_VARIABLES]:
         divisors = [common, setting.expanded(setting.quotient(right - left).bottom)]
@@ -182,7 +184,11 @@ def _from_anchor(plan: Plan, place: Term, prove: Prove) -> Promise | None:
     start = LT if relation is LT and setting.sample.holds(LT(0, value)).mean() > 0.5 else LE
     growth = LE if start is relation else LT
     at_anchor = None
-    if plan.directions and not setting.sample.refutes(start(0, value)) and not (at_anchor := prove(start(0, value), known)):
+    if (
+        plan.directions
+        and not setting.sample.refutes(start(0, value))
+        and not (at_anchor := prove(start(0, value), known))
+    ):
         return None
 
     def in_case(case: Promise) -> Promise | None:

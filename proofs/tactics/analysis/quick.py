@@ -8,12 +8,13 @@ from math import isclose
 from proofs.axioms import algebra
 from proofs.kernel.rules import Fact
 from proofs.kernel.solver import Effort
-from proofs.kernel.terms import EQ, IMPLIES, App, Lambda, Term
+from proofs.kernel.terms import EQ, IMPLIES, App, Term
 from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, SQRT, conjunction
 from proofs.language.structure import atoms, unfolding
 from proofs.tactics.analysis import lemmas
 from proofs.tactics.analysis.floats import ABBREVIATIONS
 from proofs.tactics.analysis.promises import Lemma, Promise, axiom_at
+from proofs.tactics.analysis.quotients import is_comparison
 from proofs.tactics.fingerprint import alike, fingerprint
 from proofs.tactics.logic import try_arithmetic
 
@@ -40,16 +41,20 @@ def meanings(terms: Iterable[Term]) -> list[Fact]:
     return list(found.values())
 
 
-def congruences(present: list[App]) -> list[Fact]:
-    claims, first = [], list[App]()
+def twins(present: list[App]) -> Iterator[tuple[Term, list[Term]]]:
+    """Equations between applications whose arguments seem equal, each with the equations that it needs."""
+    first: list[App] = []
     for atom in present:
         twin = next((old for old in first if old.head is atom.head and all(map(alike, old.args, atom.args))), None)
         if twin is None:
             first.append(atom)
-            continue
-        pairs = [(a, b) for a, b in zip(twin.args, atom.args, strict=True) if a is not b]
-        if not any(isinstance(a, Lambda) for a, _ in pairs):
-            claims.append(IMPLIES(conjunction([EQ(a, b) for a, b in pairs]), EQ(twin, atom)))
+        else:
+            yield EQ(twin, atom), [EQ(a, b) for a, b in zip(twin.args, atom.args, strict=True) if a is not b]
+
+
+def congruences(present: list[App]) -> list[Fact]:
+    """The solver for real polynomials does not know that functions respect equality."""
+    claims = [IMPLIES(conjunction(needs), same) for same, needs in twins(present) if all(map(is_comparison, needs))]
     fact = try_arithmetic(conjunction(claims)) if claims else None
     return [fact] if fact else []
 

@@ -24,7 +24,6 @@ from proofs.tactics.analysis.polynomials import (
     constant,
     exponent_of,
     factored,
-    leading,
     power,
     raised,
     small,

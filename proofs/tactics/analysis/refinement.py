@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -158,39 +158,38 @@ class _Problem:
         written = subterms(self._raw)
         for _ in range(2):
             written = subterms([*written, *(unfolded(term) for term in written if head_of(term) in ABBREVIATIONS)])
-        for term in (*written, *self._merged_logarithms(), *self._generators):
-            if head_of(term) in (EXP, LOG, LAMBERT_W, ADD, MUL) and (exponent := self._exponent(term)):
-                top, bottom = setting.quotient(exponent)
-                if not top.is_zero():
-                    found.setdefault(setting.term(top if leading(top) > 0 else -top, bottom), exponent)
+        exponents = [self._exponent(term) for term in (*written, *self._generators)]
+        for exponent in filter(None, (*exponents, *self._linear_in_logarithms())):
+            top, bottom = setting.quotient(exponent)
+            if top:
+                found.setdefault(setting.term(top if leading(top) > 0 else -top, bottom), exponent)
         return list(found.values())
 
     def _exponent(self, term: Term) -> Term | None:
-        setting = self._setting
-        if head_of(term) in (ADD, MUL):
-            return term if term in self._merged_logarithms() else None
-        exponent = arguments(term)[0] if head_of(term) is EXP else term
+        if head_of(term) not in (EXP, LOG, LAMBERT_W):
+            return None
+        setting, exponent = self._setting, arguments(term)[0] if head_of(term) is EXP else term
         reached = subterms([laws.right(setting.canonical(term))])
-        is_used = any(g in self._generators and g not in setting.roots and arguments(g) for g in reached)
+        is_used = any(g in self._generators and setting.is_transcendental(g) for g in reached)
         is_proper = all(head_of(g) is not LOG or g in setting.pairs for g in reached)
         return laws.right(setting.canonical(exponent)) if is_used and is_proper else None
 
-    def _merged_logarithms(self) -> list[Term]:
-        """Logarithms whose coefficients in the goal are proportional, as one."""
-        if not is_comparison(self._goal):
-            return []
-        ring, groups = self._setting.ring, defaultdict(list)
-        polynomial = ring.polynomial(arguments(self._goal)[1])
-        for unknown in ring.unknowns(polynomial):
-            if head_of(unknown) is LOG and unknown in self._setting.pairs:
-                slope = ring.coefficients(polynomial, unknown)[-1]
-                groups[ring.term(slope * constant(1 / leading(slope)))].append((leading(slope), unknown))
-        merged = []
-        for group in groups.values():
-            unit = min(abs(scale) for scale, _ in group)
-            if len(group) > 1:
-                merged.append(ring.term(sum(constant(c / unit) * ring.unknown(u) for c, u in group)))
-        return merged
+    def _linear_in_logarithms(self) -> Iterator[Term]:
+        """Logarithms with proportional coefficients as one, and each comparison that is worth exponentiating."""
+        setting, ring = self._setting, self._setting.ring
+        has_exponentials = any(head_of(g) is EXP and setting.is_transcendental(g) for g in self._generators)
+        for comparison in filter(is_comparison, subterms(self._conditions)):
+            polynomial, groups = ring.polynomial(arguments(comparison)[1]), defaultdict(list)
+            for unknown in ring.unknowns(polynomial):
+                if head_of(unknown) is LOG and unknown in setting.pairs:
+                    slope = ring.coefficients(polynomial, unknown)[-1]
+                    groups[ring.term(slope * constant(1 / leading(slope)))].append((leading(slope), unknown))
+            for shape, group in groups.items():
+                unit = min(abs(scale) for scale, _ in group)
+                if len(group) > 1:
+                    yield ring.term(sum(constant(scale / unit) * ring.unknown(u) for scale, u in group))
+                if shape is Number(1) and has_exponentials:
+                    yield ring.term(polynomial * constant(1 / unit))
 
 
 def _is_tangent(claim: Term) -> bool:

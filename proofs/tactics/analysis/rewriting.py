@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -11,14 +11,14 @@ from flint import fmpz
 
 from proofs.axioms import calculus
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import ABS, AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, OR, App, Number, Term
-from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, PHI, PI, SQRT, over
+from proofs.kernel.terms import ABS, AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, App, Number, Term
+from proofs.language.constants import EXP, FLOOR, LAMBERT_W, LOG, PHI, PI, SQRT, over
 from proofs.language.structure import arguments, head_of, unfolding
 from proofs.tactics.analysis import bounds, laws, lemmas
 from proofs.tactics.analysis.exponents import rewrite_exp
 from proofs.tactics.analysis.floats import ABBREVIATIONS
 from proofs.tactics.analysis.polynomials import constant, factored, leading
-from proofs.tactics.analysis.promises import Promise, axiom_at, consequence, implies, kept, law, lemma
+from proofs.tactics.analysis.promises import Promise, consequence, implies, kept, lemma
 
 if TYPE_CHECKING:
     from proofs.tactics.analysis.setting import Setting
@@ -178,7 +178,9 @@ def _phi(setting: Setting, x: Term) -> Promise | None:
 def _lambert(setting: Setting, x: Term) -> Promise | None:
     if positive := setting.holds(LT(0, x)):
         setting.pairs[LAMBERT_W(x)] = _exp_of_lambert(x).given(positive)
-        return _stays(setting, LAMBERT_W(x), consequence(LT(0, LAMBERT_W(x)), lemmas.lambert_of_nonnegative(x), positive))
+        return _stays(
+            setting, LAMBERT_W(x), consequence(LT(0, LAMBERT_W(x)), lemmas.lambert_of_nonnegative(x), positive)
+        )
     known = setting.holds(LE(0, x))
     return _stays(setting, LAMBERT_W(x), lemmas.lambert_of_nonnegative(x).given(known) if known else lemmas.lambert(x))
 

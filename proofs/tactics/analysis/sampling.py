@@ -56,7 +56,9 @@ def sample(hypotheses: Sequence[Term], goal: Term, solved: Mapping[Term, Term]) 
 
 
 def _depends_on(term: Term, solved: Mapping[Term, Term]) -> set[Term]:
-    return {u for first in unknowns([term]) for u in (_depends_on(solved[first], solved) if first in solved else [first])}
+    return {
+        u for first in unknowns([term]) for u in (_depends_on(solved[first], solved) if first in solved else [first])
+    }
 
 
 def _landmarks(hypotheses: Sequence[Term]) -> Array:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
-from proofs.kernel.sorts import BOOL, INT
-from proofs.kernel.terms import ADD, EQ, LE, LT, MUL, POW, Number, Term
+from proofs.kernel.sorts import INT
+from proofs.kernel.terms import EQ, POW, Term
 from proofs.language.constants import EXP, LAMBERT_W, LOG, PHI
 from proofs.language.structure import arguments, head_of, subterms
 from proofs.tactics.analysis import laws
 from proofs.tactics.analysis.budget import Budget
-from proofs.tactics.analysis.floats import is_unknown, unknowns
-from proofs.tactics.analysis.polynomials import Ring, balanced, constant, exponent_of, leading, power
-from proofs.tactics.analysis.promises import Promise, consequence, law
-from proofs.tactics.analysis.quotients import Field, is_comparison, is_connective
+from proofs.tactics.analysis.floats import is_unknown
+from proofs.tactics.analysis.polynomials import Ring, constant, exponent_of, leading, power
+from proofs.tactics.analysis.promises import Promise, consequence
+from proofs.tactics.analysis.quotients import Field, is_comparison
 from proofs.tactics.analysis.refinement import refine
 from proofs.tactics.analysis.rewriting import rewrite
 from proofs.tactics.analysis.sampling import Sample, sample

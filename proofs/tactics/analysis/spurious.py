@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from proofs.kernel.terms import EQ, Term
-from proofs.language.constants import EXP, INV, LAMBERT_W, LOG, PHI
+from proofs.language.constants import INV, LOG, PHI
 from proofs.language.structure import head_of
 from proofs.tactics.analysis import laws
 from proofs.tactics.analysis.floats import ROUNDING, Array, Points, Value, is_unknown, through

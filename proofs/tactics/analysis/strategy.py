@@ -22,7 +22,10 @@ from proofs.tactics.analysis.setting import Setting
 
 MAX_DEPTH, FEW_LEMMAS, MANY_LEMMAS, MAX_WEAKENINGS = 7, 4, 14, 200
 
-_denied = {LE: law(lambda x, y: implies(LT(y, x), NOT(LE(x, y)))), LT: law(lambda x, y: implies(LE(y, x), NOT(LT(x, y))))}
+_denied = {
+    LE: law(lambda x, y: implies(LT(y, x), NOT(LE(x, y)))),
+    LT: law(lambda x, y: implies(LE(y, x), NOT(LT(x, y)))),
+}
 _antisymmetry = law(lambda x, y: implies(LE(x, y), LE(y, x), EQ(x, y)))
 _unequal = law(lambda x, y: implies(OR(LT(x, y), LT(y, x)), NOT(EQ(x, y))))
 _otherwise = law(lambda p, q: implies(IMPLIES(NOT(p), q), OR(p, q)))
@@ -96,7 +99,9 @@ def _split(setting: Setting, goal: Term) -> Promise | None:
             condition = cases(term)[0][0]
             if head_of(term) is not IF:
                 return laws.either_order(*arguments(condition))
-            return laws.trichotomy(*arguments(condition)) if is_comparison(condition) else laws.excluded_middle(condition)
+            return (
+                laws.trichotomy(*arguments(condition)) if is_comparison(condition) else laws.excluded_middle(condition)
+            )
     return None
 
 
@@ -145,7 +150,9 @@ def _by_substitution(setting: Setting, goal: Term, prove: Prove) -> Promise | No
         else:
             continue
         polynomial = setting.ring.polynomial(inner)
-        slopes = [setting.ring.coefficients(polynomial, u)[1:] for u in setting.ring.unknowns(polynomial) if is_unknown(u)]
+        slopes = [
+            setting.ring.coefficients(polynomial, u)[1:] for u in setting.ring.unknowns(polynomial) if is_unknown(u)
+        ]
         if any(len(slope) == 1 and slope[0].is_constant() for slope in slopes):
             proof = prove(goal, [*(normal for _, normal in setting.known()), supposed(condition)])
             instance = proof and proof.discharging(condition).for_all(s).at(term)
