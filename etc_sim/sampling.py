@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from etc_sim import float_binomial
 from etc_sim.bandit import Bandit
 from etc_sim.chunks import stop_if_cancelled
+from etc_sim.float_binomial import MAX_TABLED_MEAN, TABLES_KEPT, random_bytes
 from etc_sim.inputs import InputError
 
 Floats = NDArray[np.float64]
@@ -20,7 +22,7 @@ ENGINES = ("means", "rewards")
 # Roughly the nanoseconds that one draw takes. These size the chunks, so changing one changes the random streams.
 COST = {
     ("gaussian", "means"): 12,
-    ("bernoulli", "means"): 60,
+    ("bernoulli", "means"): 20,
     ("gaussian", "rewards"): 12,
     ("bernoulli", "rewards"): 1,
     ("uniform", "rewards"): 3,
@@ -70,7 +72,8 @@ class RewardSums:
         spread = 2 * bandit.sigma if bandit.rewards == "uniform" else bandit.sigma
         self.gaps = [float(min(gap / spread, Fraction(HOPELESS))) for gap in bandit.gaps]
         # The rarer outcome is drawn, as a float cannot tell 1 − 1e-20 from 1.
-        self.rarer = [(float(min(mean, 1 - mean)), 2 * mean > 1) for mean in bandit.means]
+        self.rarer = [(min(mean, 1 - mean), 2 * mean > 1) for mean in bandit.means]
+        self.tabled = bandit.k <= TABLES_KEPT and all(pulls * p <= MAX_TABLED_MEAN for p, _ in self.rarer)
         # A Gaussian sum drawn whole is left in standard errors, which are this many units each.
         self.unit = math.sqrt(pulls) if (bandit.rewards, engine) == ("gaussian", "means") else 1.0
 
@@ -80,8 +83,10 @@ class RewardSums:
             self._add_up(arm, rng, out)
         elif self.bandit.rewards == "gaussian":
             rng.standard_normal(out=out)
+        elif self.tabled:
+            float_binomial.draw(self.pulls, self.rarer[arm][0], rng, out)
         else:
-            out[:] = rng.binomial(self.pulls, self.rarer[arm][0], len(out))
+            out[:] = rng.binomial(self.pulls, float(self.rarer[arm][0]), len(out))
 
         if self.bandit.rewards in ("gaussian", "uniform"):
             out -= self.gaps[arm] * self.pulls / self.unit
@@ -109,15 +114,14 @@ class RewardSums:
             case "uniform":
                 return rng.random(size)
             case "bernoulli":
-                return coin_flips(self.rarer[arm][0], size, rng)
+                return coin_flips(float(self.rarer[arm][0]), size, rng)
         return _custom_rewards(self.bandit, arm, size, rng)
 
 
 def coin_flips(p: float, size: int, rng: np.random.Generator) -> NDArray[np.uint8]:
     """Whether a uniform number is below p < 1. More than its first byte is drawn only if that does not settle it."""
     leading, rest = divmod(256 * p, 1)
-    # Little-endian on every machine, so that the workers of a mixed cluster agree.
-    first_bytes = rng.bit_generator.random_raw(-(-size // 8)).astype("<u8", copy=False).view(np.uint8)[:size]
+    first_bytes = random_bytes(size, rng)
     heads = first_bytes < int(leading)
     unsettled = np.flatnonzero(first_bytes == int(leading))
     heads[unsettled] = rng.random(len(unsettled)) < rest

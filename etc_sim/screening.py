@@ -1,7 +1,5 @@
 """Bernoulli commit probabilities in floats, with an allowance for error: quick enough to screen thousands of m."""
 
-import math
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +8,10 @@ from flint import arb
 from etc_sim.balls import ball, precision
 from etc_sim.bandit import Bandit
 from etc_sim.exact_bernoulli import tie_lots
+from etc_sim.float_binomial import likely_counts, masses_in
 from etc_sim.sampling import Floats
 
-# By Bernstein's inequality a count strays 15 standard deviations + 80 less often than 1e-48, and there are few arms.
+# More than the chance that any arm's count is not among its likely ones.
 NEGLECTED = 1e-42
 
 
@@ -41,7 +40,7 @@ class Screener:
         self.affinity[bandit.best] = 1  # Chernoff's bound below is for three different arms.
 
     def screen(self, explore: int) -> Screen:
-        windows = [_window(explore, mean) for mean in self.bandit.means]
+        windows = [likely_counts(explore, mean) for mean in self.bandit.means]
         at, below = self._tables(explore, windows)
         random = np.zeros(self.bandit.k)
         for lot, weight in self.lots:
@@ -66,7 +65,7 @@ class Screener:
         counts = range(windows[self.bandit.best].start, max(window.stop for window in windows))
         at, below = np.zeros((2, self.bandit.k, len(counts)))
         for arm, (mean, window) in enumerate(zip(self.bandit.means, windows, strict=True)):
-            masses = _masses(explore, mean, window)
+            masses = masses_in(explore, mean, window)
             skipped, offset = max(0, counts.start - window.start), max(0, window.start - counts.start)
             at[arm, offset : offset + len(masses[skipped:])] = masses[skipped:]
             below[arm, 0] = masses[:skipped].sum()
@@ -89,19 +88,3 @@ def _wins(at: Floats, beats_earlier: Floats, beats_later: Floats) -> Floats:
         later *= beats_later[-arm]
         wins[-arm - 1] *= later
     return np.asarray(wins.sum(axis=1))
-
-
-def _window(trials: int, p: Fraction) -> range:
-    mean = trials * p.numerator // p.denominator
-    reach = math.ceil(15 * math.sqrt(trials * float(p * (1 - p)))) + 81
-    return range(max(0, mean - reach), min(trials, mean + reach) + 1)
-
-
-def _masses(trials: int, p: Fraction, window: range) -> Floats:
-    """The binomial masses in the window, as products of ratios outwards from the mode."""
-    mode = min(trials, math.floor((trials + 1) * p))
-    up, down = np.arange(mode, window.stop - 1.0), np.arange(mode, window.start, -1.0)
-    above = np.cumprod(float(p / (1 - p)) * (trials - up) / (up + 1)) if len(up) else up
-    beneath = np.cumprod(float((1 - p) / p) * down / (trials - down + 1)) if len(down) else down
-    masses = np.concatenate([beneath[::-1], [1.0], above])
-    return np.asarray(masses / masses.sum())

@@ -1,8 +1,9 @@
-"""Tests and intervals that hold at every sample size: no normal approximation is made anywhere."""
+"""Tests and intervals that hold at every sample size: none rests on a normal approximation."""
 
 import math
 from decimal import Decimal
 from fractions import Fraction
+from statistics import NormalDist
 from typing import SupportsFloat
 
 import numpy as np
@@ -125,7 +126,9 @@ def _least_log_odds(successes: int, runs: int, tail: float) -> float:
     """
     if successes == 0:
         return -math.inf
-    log_odds = math.log(successes / (runs + 1 - successes))
+    failures = runs + 1 - successes
+    # The normal approximation only chooses where to start.
+    log_odds = math.log(successes / failures) + NormalDist().inv_cdf(tail) * math.sqrt(1 / successes + 1 / failures)
     while True:
         log_tail = _log_at_least(successes, runs, log_odds)
         slope = successes * _logistic(-log_odds) * math.exp(_log_mass(successes, runs, log_odds) - log_tail)

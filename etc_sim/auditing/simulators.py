@@ -138,7 +138,7 @@ class _Sampler:
     def counts_rewards(self, like: Bandit) -> bool:
         """Whether the regret includes the rewards' noise: between equal arms, regret counted in gaps is always 0."""
         equal = replace(like, means=(Fraction(1, 3),) * 2)
-        return bool((abs(self.draw(Experiment(equal, 14, 6), 64)) > 1e-3 * min(1, like.sigma)).any())
+        return bool((abs(self.draw(Experiment(equal, 14, 6), 64)) > 1e-3 * min(1.0, float(like.sigma))).any())
 
     def finding(self, kind: str, story: str) -> Finding:
         experiment, seed = self.latest

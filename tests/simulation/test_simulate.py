@@ -5,7 +5,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from etc_sim import ETC, Bandit, InputError, exact, simulate, simulate_policy, statistics
+from etc_sim import ETC, Bandit, InputError, binomial, exact, float_binomial, simulate, simulate_policy, statistics
+from etc_sim.balls import certified, precision
 from etc_sim.sampling import coin_flips
 from tests.cases import load
 from tests.simulation.bandits import case_name, from_case
@@ -84,6 +85,17 @@ def test_coin_flips_are_fair_beyond_their_first_byte(p):
     assert statistics.agrees(np.count_nonzero(flips), len(flips), p, false_alarm_rate=rate())
 
 
+@pytest.mark.parametrize(("trials", "p"), [(1, "1/2"), (5, "0"), (7, "1e-6"), (231, "0.3"), (200_000, "1/2")])
+def test_tabled_binomials_have_the_exact_tails(trials, p):
+    p, counts = Fraction(p), np.empty(2_000_001)
+    float_binomial.draw(trials, p, np.random.default_rng(0), counts)
+    for deviations in (-4.3, -2, -0.5, 0, 0.5, 2, 4.3):
+        least = math.ceil(trials * p + deviations * math.sqrt(trials * p * (1 - p)))
+        with precision(20, 40):
+            chance = certified(binomial.at_least(trials, p, least, 20), 20)
+        assert statistics.agrees(np.count_nonzero(counts >= least), len(counts), chance, false_alarm_rate=rate())
+
+
 @pytest.mark.parametrize("engine", ["means", "rewards"])
 def test_floats_do_not_blur_extreme_means(engine):
     def counts(means, sigma=1):
@@ -94,7 +106,11 @@ def test_floats_do_not_blur_extreme_means(engine):
 
 
 def test_a_huge_exploration_costs_the_means_engine_nothing():
-    for bandit, explore in [(Bandit.gaussian("0,-1e-8"), 10**16), (Bandit.bernoulli("1e-12,3e-12"), 10**12)]:
+    for bandit, explore in [
+        (Bandit.gaussian("0,-1e-8"), 10**16),
+        (Bandit.bernoulli("1e-12,3e-12"), 10**12),
+        (Bandit.bernoulli("0.5,0.501"), 250_000),
+    ]:
         truth = exact(bandit, 10**18, explore).commit_probabilities
         assert counts_agree(simulate(bandit, 10**18, explore).commit_counts, truth)
 

@@ -10,9 +10,9 @@ from etc_sim import UCB, Bandit, LongRunWarning, Misorder, chunks, simulate, sim
 
 BANDIT = Bandit.bernoulli("0.5,0.6,0.55")
 SIMULATIONS = {
-    "means": partial(simulate, BANDIT, 100, 5, runs=300_001),
+    "means": partial(simulate, BANDIT, 100, 5, runs=700_001),
     "rewards": partial(simulate, Bandit.gaussian("0,0.1"), 1000, 100, runs=30_001, engine="rewards"),
-    "tail": partial(Misorder(BANDIT, 3000, arm=0).simulate, runs=500_001),
+    "tail": partial(Misorder(BANDIT, 3000, arm=0).simulate, runs=1_000_001),
     "policy": partial(simulate_policy, BANDIT, 20, UCB(), runs=20_001),
 }
 
