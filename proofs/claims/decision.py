@@ -34,6 +34,7 @@ def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
         partial(case.prove, ELEMENTARY, 0.3),
         case.ask_solver,
         partial(case.search, _THOROUGH),
+        case.search_far_out,
         case.settle_doubts,
         partial(case.prove, FULL, 0.85),
         partial(case.search, 100_000),
@@ -93,6 +94,10 @@ class _Case:
         for hunt, sharers in self._hunts():
             self._found(hunt, hunt.by_search(evaluations // sharers, self._deadline))
         self._evaluations = evaluations
+
+    def search_far_out(self) -> None:
+        for hunt, _ in self._hunts():
+            self._found(hunt, hunt.far_out(self._share(0.3)))
 
     def ask_solver(self) -> None:
         for hunt, _ in self._hunts():

@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Sequence
+from itertools import islice, takewhile
+from random import Random
 
 from proofs.claims.conditions import ANY_POINT, Target
 from proofs.claims.models import model_points
-from proofs.claims.points import Point, completed, exact_points, total_length
+from proofs.claims.points import Point, completed, exact_points, far_points, total_length
 from proofs.claims.search import Search
 from proofs.claims.space import Space
 from proofs.claims.witnesses import Certifier
-from proofs.kernel.terms import Term
+from proofs.kernel.terms import TRUE, Term
 
 _COST_OF_CERTIFYING = 60  # In evaluations.
 _PATIENCE = 1_000  # Evaluations, in which to find a rival to a long witness.
 _MAX_RIVALS = 6
+_FAR_STARTS = 8
 _SHORT = 5  # Characters for each value.
 
 
@@ -53,6 +56,13 @@ class Hunt:
     def by_solver(self) -> Point | None:
         formulas = [*self._premises, *self.target.provided, self.target.wanted]
         point = self._certifier.first_certain(model_points(formulas, self._space.variables))
+        return self._shortest([point and self._certifier.shortened(point)])
+
+    def far_out(self, deadline: float) -> Point | None:
+        random = Random(0)
+        starts = (self._space.sample(random, TRUE) for _ in range(_FAR_STARTS))
+        points = (far for start in starts for near in islice(exact_points(start), 1) for far in far_points(near))
+        point = self._certifier.first_certain(takewhile(lambda _: time.monotonic() < deadline, points))
         return self._shortest([point and self._certifier.shortened(point)])
 
     def by_proof(self, deadline: float) -> Point | None:

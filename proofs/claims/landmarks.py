@@ -149,8 +149,10 @@ def _turns(term: Term) -> Iterator[tuple[Term, ...]]:
         yield args
     elif head in (POW, POWER, ABS, INV, SQRT, EXP, PHI, MUL):
         yield from ((arg, _ZERO) for arg in args)
-    elif head in (LOG, FLOOR, CEILING):
+    elif head is LOG:
         yield args[0], _ONE
+    elif head in (FLOOR, CEILING):  # The first jump, and a far one.
+        yield from ((args[0], Number(at)) for at in (1, 40))
     if head in (LOG, EXP):  # Products of powers with these peak where the logarithm is a simple number.
         yield from ((term if head is LOG else args[0], Number(at)) for at in (1, -1, 2, Fraction(-1, 2)))
 

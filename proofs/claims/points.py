@@ -11,7 +11,7 @@ from proofs.claims.space import Position, decades, precision, values_at
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import ADD, MUL, App, Number, Term, Var, substitute
 from proofs.language.balls import Real, enclosure
-from proofs.language.constants import FLOOR, POWER
+from proofs.language.constants import FLOOR, POWER, over
 from proofs.language.evaluation import EvaluationError, Evaluator
 from proofs.language.printing import plain
 
@@ -115,6 +115,15 @@ def exact_points(position: Position) -> Iterator[Point]:
         yield point
 
 
+def far_points(point: Point) -> Iterator[Point]:
+    """The point with one value beyond the search's reach, where even a logarithm of a logarithm is large."""
+    for height in (12, 100, 900):
+        huge = POWER(10, POWER(10, height))
+        for variable in point:
+            for value in [FLOOR(huge)] if variable.sort == INT else [huge, over(Number(1), huge)]:
+                yield {**point, variable: value}
+
+
 def written(value: Term) -> str:
     """An exact value in ASCII. A rational is a fraction such as 1/3 or, if that is long, a decimal such as 2e-30."""
     if not isinstance(value, Number):
@@ -169,4 +178,4 @@ def _simpler(value: Term, whole: bool) -> list[Term]:
         candidates += [rounded(number, digits, whole, rounding) for rounding in (math.floor, math.ceil)]
         candidates.append(_nearby(number, digits, whole))
     usable = [other for other in dict.fromkeys(candidates) if other.sort == INT or not whole]
-    return sorted((other for other in usable if _length(other) < _length(value)), key=_length)
+    return sorted((other for other in usable if _length(other) < _length(value) + (other in _PLAIN)), key=_length)

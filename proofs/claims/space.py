@@ -15,8 +15,9 @@ from proofs.claims import landmarks
 from proofs.claims.conditions import normal_form
 from proofs.claims.estimates import HOLDS, LOST, TOUCHES, Distance, distance, estimate
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import Number, Term, Var, substitute
+from proofs.kernel.terms import EQ, Number, Term, Var, substitute
 from proofs.language.balls import Real, enclosure
+from proofs.language.structure import head_of
 
 ORIGIN = Number(0)
 
@@ -101,6 +102,8 @@ class Space:
                     [anchor for anchor in anchors if anchor.free <= placed]
                     for anchors in (self._edges[variable], self._aims[goal, variable])
                 )
+                if head_of(goal) is EQ:  # No sample meets an equation by chance.
+                    edges += [root for root in landmarks.edges([goal], variable) if root.free <= placed]
                 for _ in range(_TRIES):
                     coordinate = _draw(random, variable, edges, turns, values, scale)
                     values[variable] = _value(coordinate, values)

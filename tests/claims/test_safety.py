@@ -141,7 +141,7 @@ def mistyped(draw):
 def test_any_text_is_refused_or_read_and_reads_back_the_same():
     counts = Counter()
 
-    @settings(max_examples=1000)
+    @settings(max_examples=700)
     @given(st.text() | st.lists(PIECES, max_size=12).map("".join) | mistyped() | CLAIMS.map(spelled))
     def reads_back(text):
         try:

@@ -63,6 +63,15 @@ def test_a_tower_of_powers_is_never_written_out():
     assert "4.28125e+369693099" in check("9**9**9 < 1").explanation
 
 
+def test_a_counterexample_may_lie_just_before_a_far_jump():
+    t = int(check("2^floor(log2(t)) > t/1.9999", "t >= 1", "t", timeout=60).witness["t"])
+    assert 19_999 * 2 ** (t.bit_length() - 1) <= 10_000 * t
+
+
+def test_a_counterexample_may_lie_beyond_every_numeral():
+    assert check("log(log(x)) <= 100", "x >= 16", timeout=60).witness == {"x": "10**(10**100)"}
+
+
 def test_likely_slips_are_pointed_out():
     assert "N is declared an integer, but does not occur" in check("n^2 >= n", integers="N").explanation
     assert "e and π are the constants" in check("e^2 < 1", "e > 0").explanation
