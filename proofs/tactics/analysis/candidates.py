@@ -27,14 +27,17 @@ if TYPE_CHECKING:
 
 MAX_EXPONENTS, MAX_POINT = 8, 200
 
+_QUANTILES, _DIGITS = (0.02, 0.15, 0.3, 0.5, 0.7, 0.85, 0.98), (2, 3, 4, 6, 9, 12)
 _x = Var("x")
 _SCALES = {Fraction(1): 0.0, Fraction(2): 1.0, Fraction(1, 2): 1.0}  # With what each adds to the cost.
 
 
-class Candidate(NamedTuple):
-    cost: float  # A guess at how much it burdens the solver.
-    rules_out: Array
-    promise: Callable[[], Promise]
+class Candidates(NamedTuple):
+    """Lemmas of one kind, a row each."""
+
+    costs: Array  # A guess at how much each burdens the solver.
+    rules_out: Array  # A column for each spurious point.
+    lemma: Callable[[int], Promise]
 
 
 class Pool:
@@ -44,55 +47,69 @@ class Pool:
         self._setting, self._exponents, self._terms = setting, exponents[:MAX_EXPONENTS], terms
 
     @np.errstate(all="ignore")
-    def best(self, spurious: Sample) -> Promise | None:
-        best = max(self._candidates(spurious), key=lambda c: merit(c.rules_out, c.cost), default=None)
-        return best.promise() if best and best.rules_out.any() else None
+    def cover(self, spurious: Sample, allowance: int) -> list[Promise] | None:
+        """At most `allowance` lemmas that together rule out every point, chosen greedily."""
+        symbolic = [*self._combinations(spurious), *self._listed(spurious)]
+        # A point that few lemmas rule out tells most about which are needed.
+        weights = 1 / np.sqrt(1 + sum((kind.rules_out.sum(axis=0) for kind in symbolic), np.zeros(spurious.size)))
+        left, chosen = np.ones(spurious.size, bool), list[tuple[Candidates, int]]()
+        while left.any():
+            kinds, shares = [*symbolic, *self._numeric(spurious, left)], weights * left / (weights @ left)
+            merits = [_merit(kind.rules_out @ shares) / kind.costs for kind in kinds]
+            if len(chosen) == allowance or not any(map(np.any, merits)):
+                return None
+            kind, merit = max(zip(kinds, merits, strict=True), key=lambda pair: pair[1].max(initial=0))
+            chosen.append((kind, int(merit.argmax())))
+            left &= ~kind.rules_out[chosen[-1][1]]
+        for position in reversed(range(len(chosen) - 1)):
+            others = chosen[:position] + chosen[position + 1 :]
+            if np.any([kind.rules_out[row] for kind, row in others], axis=0).all():
+                chosen = others
+        return [kind.lemma(row) for kind, row in chosen]
 
-    def _candidates(self, spurious: Sample) -> Iterator[Candidate]:
-        yield from self._combinations(spurious)
-        yield from self._numeric(spurious)
-        for cost, promise in (*self._normal(), *self._whole(spurious)):
-            yield Candidate(cost, spurious.fails(promise.claim), partial(lambda known: known, promise))
-
-    def _combinations(self, spurious: Sample) -> Iterator[Candidate]:
+    def _combinations(self, spurious: Sample) -> Iterator[Candidates]:
         """A tangent of one exponential at another, or an order between two, is a fact about a single difference."""
         if not self._exponents:
             return
         exponents = [*self._exponents, LOG(2)]
         rows, costs = _coefficients(len(self._exponents))
         x, exp_x = _combined(spurious, exponents, rows)
-        shapes: list[tuple[Lemma, float, bool]] = [
-            (lemmas.exp_side_of_one, 1, True),
-            (lemmas.exp_above_line, 1.2, True),
-        ]
-        if self._setting.budget.level >= APPROXIMATE:
-            shapes += [(approximation, cost, False) for approximation, cost in bounds.EXPONENTIAL]
-        for shape, cost, is_basic in shapes:
-            chosen = np.flatnonzero((costs <= 1) | is_basic)
-            points = Points({_x: x, EXP(_x): exp_x}, {}).only(chosen)
+        points = Points({_x: x, EXP(_x): exp_x}, {})
+        for shape, cost in ((lemmas.exp_side_of_one, 1), (lemmas.exp_above_line, 1.2)):
+            yield Candidates(cost + costs, points.truth(shape(_x).claim).fails, partial(_instance, shape, rows, exponents))
+        simple = costs <= 1
+        points = points.only(simple)
+        for shape, cost in bounds.EXPONENTIAL if self._setting.budget.level >= APPROXIMATE else ():
             fails = points.truth(shape(_x).claim).fails
-            for row in np.argsort(-merit(fails, cost + costs[chosen]), kind="stable")[:1]:
-                yield Candidate(
-                    cost + costs[chosen[row]], fails[row], partial(_instance, shape, rows[chosen[row]], exponents)
-                )
+            yield Candidates(cost + costs[simple], fails, partial(_instance, shape, rows[simple], exponents))
 
-    def _numeric(self, spurious: Sample) -> Iterator[Candidate]:
-        """Tangents with rational coefficients, where the spurious points are."""
+    def _numeric(self, spurious: Sample, left: Array) -> Iterator[Candidates]:
+        """Tangents with rational coefficients, near the points that are left."""
         for exponent in self._exponents:
-            (x, dx), (y, dy) = (spurious.points.value(term) for term in (exponent, EXP(exponent)))
+            x, dx, y, dy = (
+                np.broadcast_to(part, spurious.size)
+                for term in (exponent, EXP(exponent))
+                for part in spurious.points.value(term)
+            )
             # Of the two coordinates, the tangent must touch the curve at the one that is right.
-            values = np.atleast_1d(np.log(y) if _is_logarithm(exponent) else x)
+            values = (np.log(y) if _is_logarithm(exponent) else x)[left]
             values = np.sort(values[np.isfinite(values)].clip(-MAX_POINT, MAX_POINT))
-            places = values[len(values) * np.array([1, 3, 5, 7, 9]) // 10] if len(values) else []
-            precisions = (2, 3, 4) if exponent.free and spurious.size > 4 else (2, 3, 4, 6, 9, 12)
-            points = {(Fraction(f"{place:.{digits - 1}f}"), digits) for place, digits in product(places, precisions)}
-            if isinstance(exponent, Number) and abs(exponent.value) <= MAX_POINT:
-                points = {(exponent.value, digits) for digits in precisions}
-            for (point, digits), sign in product(sorted(points), (1, -1)):
-                low, offset = float(enclosures.lower_bound(sign * point, digits)), sign * (x - float(point))
-                rules_out = low * (1 + offset - dx) > y**sign * (1 + dy / y + 10 * ROUNDING)
-                promise = partial(enclosures.tangent, sign * exponent, sign * point, digits)
-                yield Candidate((2 if exponent.free else 0.5) + digits / 5, np.atleast_1d(rules_out), promise)
+            if not len(values):
+                continue
+            place, digits, sign = (axis.reshape(-1, 1) for axis in np.meshgrid(_QUANTILES, _DIGITS, (1, -1)))
+            point = values[(len(values) * place).astype(int)]
+            if not isinstance(exponent, Number):
+                point = np.round(point * 10.0 ** (digits - 1)) / 10.0 ** (digits - 1)
+            unit = 10 ** (np.floor(sign * point / np.log(10)) + 1 - digits)
+            low = np.floor(np.exp(sign * point) * (1 - 10.0 ** -(digits + 1)) / unit) * unit
+            rules_out = low * (1 + sign * (x - point) - dx) > y**sign * (1 + dy / y + 10 * ROUNDING)
+            costs = (2 if exponent.free else 0.5) + digits[:, 0] / 5
+            yield Candidates(costs, rules_out, partial(_tangent, exponent, point, digits, sign))
+
+    def _listed(self, spurious: Sample) -> Iterator[Candidates]:
+        if listed := [*self._normal(), *self._whole(spurious)]:
+            costs, promises = zip(*listed, strict=True)
+            yield Candidates(np.array(costs), np.array([spurious.fails(p.claim) for p in promises]), promises.__getitem__)
 
     def _normal(self) -> Iterator[tuple[float, Promise]]:
         points = [arguments(term)[0] for term in self._terms if head_of(term) is PHI]
@@ -121,10 +138,17 @@ class Pool:
                 yield 3 + np.log10(1 + abs(value.flat[0])), lemmas.integer_gap(term, int(np.floor(value.flat[0])))
 
 
-def merit(rules_out: Array, cost: Any) -> Any:
+def _merit(share: Array) -> Array:
     """Missing even a few points means another lemma, so the last ones count most."""
-    share = rules_out.mean(axis=-1)
-    return share / (1.25 - share) / cost
+    return share / (1.25 - share)
+
+
+def _tangent(exponent: Term, points: Array, digits: Array, signs: Array, row: int) -> Promise:
+    precision, sign = int(digits[row, 0]), int(signs[row, 0])
+    point = Fraction(f"{points[row, 0]:.{precision - 1}f}")
+    if isinstance(exponent, Number) and abs(exponent.value) <= MAX_POINT:
+        point = exponent.value
+    return enclosures.tangent(sign * exponent, sign * point, precision)
 
 
 def _is_logarithm(exponent: Term) -> bool:
@@ -165,5 +189,5 @@ def _combined(spurious: Sample, exponents: Sequence[Term], rows: Array) -> tuple
         return Value(rows @ a + lost, abs(rows) @ da), Value(exponential, exponential * (abs(rows) @ error))
 
 
-def _instance(shape: Lemma, row: Array, exponents: Sequence[Term]) -> Promise:
-    return shape(total([Fraction(scale) * exponent for scale, exponent in zip(row, exponents, strict=True) if scale]))
+def _instance(shape: Lemma, rows: Array, exponents: Sequence[Term], row: int) -> Promise:
+    return shape(total([Fraction(scale) * exponent for scale, exponent in zip(rows[row], exponents, strict=True) if scale]))

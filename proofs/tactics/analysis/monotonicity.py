@@ -152,6 +152,7 @@ def _plans(function: Function, written: Term) -> Iterator[Plan]:
         if key in seen or not np.isfinite(values).all():
             continue
         seen.add(key)
+        place = laws.right(setting.simplest(place))
         sides = {direction: sample.holds(_beyond(place, x, direction)) for direction in (1, -1)}
         value = function.at(place)
         good = tuple(

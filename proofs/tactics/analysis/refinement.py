@@ -27,7 +27,7 @@ from proofs.tactics.analysis.spurious import Bent, near_misses
 if TYPE_CHECKING:
     from proofs.tactics.analysis.setting import Setting
 
-STEPS, SECONDS = 300_000, 1.5
+STEPS, SECONDS, MAX_POINTS = 300_000, 1.5, 150
 QUERY_WORK, FAILURE_WORK, CHOICE_WORK = 1, 30, 3
 _DECIMALS = "(set-option :pp.decimal true)(set-option :pp.decimal_precision 40)"
 
@@ -104,7 +104,7 @@ class _Problem:
                 continue
             if answer != "sat":
                 return None
-            if not (count < allowance and self._choose(self._model(effort))):
+            if not (count < allowance and self._choose(self._model(effort), allowance)):
                 if is_strict or not self._sharpen():
                     return None
                 is_strict = True
@@ -131,19 +131,18 @@ class _Problem:
                 spurious = spurious.only(~spurious.fails(lemma.claim))
             if not spurious.size:
                 return True
-            if len(self._lemmas) >= allowance or not self._choose(spurious):
+            if not self._choose(spurious, allowance):
                 return False
 
-    def _choose(self, spurious: Sample) -> bool:
+    def _choose(self, spurious: Sample, allowance: int) -> bool:
         self._setting.budget.spend(CHOICE_WORK)
-        spurious = spurious.only(np.arange(spurious.size) < 100)
-        terms = subterms([*self._raw, *self._generators])
-        lemma = Pool(self._setting, self._exponents(), terms).best(spurious)
-        if not lemma or any(lemma.claim is known.claim for known in self._lemmas):
-            return False
-        self._lemmas.append(lemma)
-        self._add(self._setting.normalised(lemma))
-        return True
+        pool = Pool(self._setting, self._exponents(), subterms([*self._raw, *self._generators]))
+        chosen = pool.cover(spurious.only(np.arange(spurious.size) < MAX_POINTS), allowance - len(self._lemmas))
+        new = [lemma for lemma in chosen or () if all(lemma.claim is not known.claim for known in self._lemmas)]
+        for lemma in new:
+            self._lemmas.append(lemma)
+            self._add(self._setting.normalised(lemma))
+        return bool(new)
 
     def _sharpen(self) -> bool:
         """Say where each tangent touches, which floats cannot show to matter."""
