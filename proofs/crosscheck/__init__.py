@@ -1,1 +1,1 @@
-"""Theorems held to exact values and simulation. Private."""
+"""The commands that bring proofs and numbers together: verify, show, regret and plan. Private."""

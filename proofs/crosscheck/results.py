@@ -95,7 +95,7 @@ class Verification(Displayed):
         failures = (theorem.message for theorem in self.theorems if theorem.message)
         faults = (f"{check.name} FAILED\n{indent(check.message, '    ')}" for check in self.checks if not check.ok)
         tables = filter(None, [self._theorems(), self._checks(), self._comparisons()])
-        return "\n\n".join([*tables, *conjectures, *faults, *failures, *self.errors, self._summary()])
+        return "\n\n".join([*tables, *conjectures, *faults, *self.errors, *failures, self._summary()])
 
     def _theorems(self) -> str:
         listed = [t for t in self.theorems if t.label or t.status == "failed" or len(self.theorems) <= _MAX_LISTED]

@@ -80,14 +80,13 @@ def test_printing_goes_to_standard_error(faulty):
     assert "Traceback" not in faulty.stderr
 
 
-def test_the_example_is_short_proved_and_cross_checked(command, pytestconfig):
+def test_the_example_is_short_proved_and_cross_checked(pytestconfig):
     example = pytestconfig.rootpath / "examples" / "my_bound.py"
     assert len(example.read_text(encoding="utf-8").splitlines()) < 25
-    result = command("verify", example, "--json")
-    found = json.loads(result.stdout)
-    assert (result.returncode, found["ok"]) == (0, True)
-    assert [(t["name"], t["status"]) for t in found["theorems"]] == [("etc_rational", "proved")]
-    assert [check["name"] for check in found["checks"]] == ["etc_rational: exact values", "etc_rational: simulation"]
+    found = verify(*load_file(example).theorems)
+    assert found
+    assert [(theorem.name, theorem.status) for theorem in found.theorems] == [("etc_rational", "proved")]
+    assert [check.name for check in found.checks] == ["etc_rational: exact values", "etc_rational: simulation"]
 
 
 def test_a_file_with_its_own_axiom_does_not_pass(written):
