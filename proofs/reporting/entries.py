@@ -51,9 +51,9 @@ class Entry:
 
     @property
     def problems(self) -> list[str]:
-        verdicts = {"failed": self.message, "refuted": f"{self.name} is refuted: {self.message}"}
+        verdict = {"failed": "not proved", "refuted": "refuted"}.get(self.status)
         failed_checks = [f"{check.name} failed: {check.message}" for check in self.checks if not check.ok]
-        return [verdicts[self.status], *failed_checks] if self.status in verdicts else failed_checks
+        return [f"{self.name} is {verdict}: {self.message}", *failed_checks] if verdict else failed_checks
 
 
 def of_statement(statement: Statement, results: Sequence[Result]) -> Entry:

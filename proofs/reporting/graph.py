@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 BOX_HEIGHT, ROW_HEIGHT, SPACING, MARGIN = 36, 76, 12, 4  # Pixels.
 STARTS, SWEEPS = 40, 4
+CROSSING = 60  # The pixels of width that are as bad as one crossing.
 LONE_PER_ROW = 5
 
 Node = TypeVar("Node", bound=Hashable)
@@ -85,10 +86,10 @@ def _rows(uses: Edges[Node]) -> dict[Node, int]:
     return rows | {node: foot + place // LONE_PER_ROW for place, node in enumerate(lone)}
 
 
-def _arrange(rows: list[list[Box]], links: Sequence[tuple[Box, Box]], seed: int) -> int:
+def _arrange(rows: list[list[Box]], links: Sequence[tuple[Box, Box]], seed: int) -> float:
     """Sweep down and up, moving each box towards its neighbours in the row just left, and at last towards all.
 
-    The `seed` sets the order to start from. The result is the number of crossings.
+    The `seed` sets the order to start from. The result is a cost, of crossings and of width.
     """
     shuffler = Random(seed)
     rows = [shuffler.sample(row, len(row)) for row in rows]
@@ -107,7 +108,8 @@ def _arrange(rows: list[list[Box]], links: Sequence[tuple[Box, Box]], seed: int)
     for row in rows:
         if not any(both[box] for box in row):
             _place(row, dict.fromkeys(row, centre))
-    return sum(a.row == c.row and (a.x - c.x) * (b.x - d.x) < 0 for (a, b), (c, d) in combinations(links, 2))
+    crossings = sum(a.row == c.row and (a.x - c.x) * (b.x - d.x) < 0 for (a, b), (c, d) in combinations(links, 2))
+    return CROSSING * crossings + max(box.x for box in both) - min(box.x for box in both)
 
 
 def _place(row: list[Box], wishes: Mapping[Box, float]) -> None:

@@ -1,8 +1,10 @@
 """A page as a tree of elements."""
 
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree.ElementTree import TreeBuilder
 
+MIXED = Path(__file__).parent / "files" / "mixed.py"
 _VOID = {"meta", "link", "img", "source"}
 
 

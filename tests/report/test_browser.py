@@ -6,12 +6,15 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
 import pytest
+
+from tests.report.reading import MIXED
 
 pytestmark = pytest.mark.browser
 
@@ -24,12 +27,21 @@ FLAGS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    out = tmp_path_factory.mktemp("report")
+    command = [sys.executable, "-m", "proofs", "report", MIXED, "--out", out, "--json"]
+    run = subprocess.run(command, capture_output=True, timeout=900)
+    assert run.returncode == 1, run.stderr
+    return Path(json.loads(run.stdout)["page"])
+
+
 @pytest.fixture(scope="module", params=[LAPTOP, PHONE])
-def seen(request, mixed, tmp_path_factory):
+def seen(request, written, tmp_path_factory):
     site, profile = tmp_path_factory.mktemp("site"), tmp_path_factory.mktemp("profile")
     shutil.copy(Path(__file__).with_name("measure.html"), site)
     # Without its policy, anything that the page asks for shows up as a request.
-    page = re.sub(rb'<meta http-equiv="Content-Security-Policy".*', b"", mixed.page.read_bytes())
+    page = re.sub(rb'<meta http-equiv="Content-Security-Policy".*', b"", written.read_bytes())
     (site / "index.html").write_bytes(page)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site)) as server:
         Thread(target=server.serve_forever, daemon=True).start()
