@@ -105,8 +105,8 @@ class Space:
         self._own = {variable: knobs.of_variable(variable) for variable in numbers if variable not in self._defined}
         self._explore, self._level = self._argument("ETC"), self._argument("UCB")
         self.plays_ucb = self._is_game and self._explore is None and self._level is not None
-        hidden = knobs.OF_GAMES if self._is_game else knobs.OF_SAMPLES if self._table else ()
-        hidden = tuple(knob for knob in hidden if knob is not knobs.GAP or self._gap is None)
+        of_model = knobs.OF_GAMES if self._is_game else knobs.OF_SAMPLES if self._table else ()
+        hidden = [knob for knob in of_model if knob is not knobs.GAP or self._gap is None]
         any_policy = A in variables and self._explore is None and self._level is None
         self.knobs: list[Knob] = [*hidden, *self._own.values(), *[knobs.EXPLORE] * any_policy]
         in_claim = {primitive(part) or head_of(part) for part in _parts(sequent.claim)}
