@@ -1,24 +1,27 @@
 """Textbook bounds on exp and Φ, which the search proves for itself when it first needs them."""
 
+import math
 from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
 
 from proofs.axioms import calculus
 from proofs.kernel.sorts import KernelError
-from proofs.kernel.terms import AND, EQ, LE, LT, Term, Var
-from proofs.language.constants import EXP, INV, PHI
+from proofs.kernel.terms import AND, EQ, LE, LT, POW, Number, Term, Var
+from proofs.language.constants import EXP, INV, PHI, PI, SQRT, over, total
 from proofs.tactics.analysis import laws
 from proofs.tactics.analysis.budget import APPROXIMATE, CALCULUS, ELEMENTARY, FULL, Budget
-from proofs.tactics.analysis.derivatives import increases
+from proofs.tactics.analysis.derivatives import differentiable, increases, slope, without_powers
 from proofs.tactics.analysis.lemmas import HALF
 from proofs.tactics.analysis.promises import Lemma, Promise, axiom_at, consequence, implies, lemma, supposed
 
 _t = Var("t")
 
 
-def _found(claim: Term, level: int) -> Promise:
+def _found(claim: Term, level: int, *reasons: Promise) -> Promise:
     from proofs.tactics.analysis.strategy import search  # The search in turn uses these bounds.
 
-    if proof := search(claim, [], Budget(level, 10_000)):
+    if proof := search(claim, reasons, Budget(level, 10_000)):
         return proof
     raise KernelError("a textbook bound could not be proved")
 
@@ -94,7 +97,44 @@ NORMAL = (
     (_phi_side, 1, ELEMENTARY),
     (_tail_vanishes, 1.5, APPROXIMATE),
     (_tail(lambda x: LE(PHI(-x), HALF * EXP(-HALF * x * x))), 2, FULL),
-    (_tail(lambda x: LE(HALF - x * calculus.density(0 * x), PHI(-x))), 2, FULL),
     (_tail(lambda x: LE(x * PHI(-x), calculus.density(x))), 3, FULL),
     (_tail(lambda x: LE(x * calculus.density(x), (1 + x * x) * PHI(-x))), 3, FULL),
 )
+
+
+def _from_zero(function: Callable[[Term], Term], reasons: Callable[[Term], list[Promise]]) -> Lemma:
+    """0 ≤ f(x) for x ≥ 0, where f(0) = 0 and the reasons give the sign of f′."""
+
+    def prove(x: Term) -> list[Promise]:
+        body, zero, positive = without_powers(function(_t)), Number(0), supposed(LT(0, x))
+        derivative = differentiable(body, _t, lambda condition: None)
+        if not derivative:
+            raise KernelError("the function is not smooth")
+        sign = _found(LE(0, slope(body, _t)), ELEMENTARY, supposed(AND(LT(0, _t), LT(_t, x))), *reasons(_t))
+        rise = increases(zero, x, _t, positive, derivative, sign).discharging(positive.claim)
+        away = _found(implies(LT(0, x), LE(0, function(x))), ELEMENTARY, rise)
+        return [away, _found(implies(EQ(x, 0), LE(0, function(x))), ELEMENTARY)]
+
+    return lemma(lambda x: implies(LE(0, x), LE(0, function(x))))(prove)
+
+
+@cache
+def _exp_series(order: int) -> Lemma:
+    """The partial sums of the series for exp(−x) lie above and below it in turn."""
+
+    def excess(x: Term) -> Term:
+        terms = [Fraction((-1) ** k, math.factorial(k)) * POW(x, k) for k in range(order + 1)]
+        return (-1) ** order * (total(terms) - EXP(-x))
+
+    return _from_zero(excess, lambda t: [_exp_series(order - 1)(t)] if order else [])
+
+
+@cache
+def phi_series(order: int) -> Lemma:
+    """So do those of the series for Φ(x)."""
+
+    def excess(x: Term) -> Term:
+        terms = [(-HALF) ** k / math.factorial(k) / (2 * k + 1) * POW(x, 2 * k + 1) for k in range(order + 1)]
+        return (-1) ** order * (HALF + over(total(terms), SQRT(2 * PI)) - PHI(x))
+
+    return _from_zero(excess, lambda t: [_exp_series(order)(HALF * t * t)])

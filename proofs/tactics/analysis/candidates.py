@@ -15,8 +15,8 @@ from proofs.kernel.sorts import INT
 from proofs.kernel.terms import Number, Term, Var
 from proofs.language.constants import EXP, LOG, PHI, PI, total
 from proofs.language.structure import arguments, head_of, subterms
-from proofs.tactics.analysis import bounds, enclosures, lemmas
-from proofs.tactics.analysis.budget import APPROXIMATE
+from proofs.tactics.analysis import bounds, enclosures, laws, lemmas
+from proofs.tactics.analysis.budget import APPROXIMATE, FULL
 from proofs.tactics.analysis.floats import ROUNDING, Array, Points, Value
 from proofs.tactics.analysis.promises import Lemma, Promise, kept
 from proofs.tactics.analysis.quotients import is_comparison
@@ -25,7 +25,7 @@ from proofs.tactics.analysis.sampling import Sample
 if TYPE_CHECKING:
     from proofs.tactics.analysis.setting import Setting
 
-MAX_EXPONENTS, MAX_POINT = 8, 200
+MAX_EXPONENTS, MAX_POINT, MAX_ORDER = 8, 200, 24
 
 _QUANTILES, _DIGITS = (0.02, 0.15, 0.3, 0.5, 0.7, 0.85, 0.98), (2, 3, 4, 6, 9, 12)
 _x = Var("x")
@@ -56,7 +56,7 @@ class Pool:
         while left.any():
             kinds, shares = [*symbolic, *self._numeric(spurious, left)], weights * left / (weights @ left)
             merits = [_merit(kind.rules_out @ shares) / kind.costs for kind in kinds]
-            if len(chosen) == allowance or not any(map(np.any, merits)):
+            if len(chosen) >= allowance or not any(map(np.any, merits)):
                 return None
             kind, merit = max(zip(kinds, merits, strict=True), key=lambda pair: pair[1].max(initial=0))
             chosen.append((kind, int(merit.argmax())))
@@ -103,6 +103,8 @@ class Pool:
             unit = 10 ** (np.floor(sign * point / np.log(10)) + 1 - digits)
             low = np.floor(np.exp(sign * point) * (1 - 10.0 ** -(digits + 1)) / unit) * unit
             rules_out = low * (1 + sign * (x - point) - dx) > y**sign * (1 + dy / y + 10 * ROUNDING)
+            if not exponent.free:  # A constant is enclosed from both sides at once.
+                rules_out = (rules_out.reshape(-1, 2, spurious.size).any(axis=1)).repeat(2, axis=0) & (digits > 2)
             costs = (2 if exponent.free else 0.5) + digits[:, 0] / 5
             yield Candidates(costs, rules_out, partial(_tangent, exponent, point, digits, sign))
 
@@ -118,6 +120,9 @@ class Pool:
         for point, sign, (bound, cost, level) in product(points, (1, -1), bounds.NORMAL):
             if self._setting.budget.level >= level:
                 yield cost, bound(sign * point)
+        for point, sign in product(points if self._setting.budget.level >= FULL else (), (1, -1)):
+            for order in range(MAX_ORDER if not point.free else 4):
+                yield 2 + order / 2, bounds.phi_series(order)(sign * point)
         for (first, second), sign in product(combinations(points, 2), (1, -1)):
             yield 1, bounds.phi_order(first, sign * second)
 
@@ -148,7 +153,8 @@ def _tangent(exponent: Term, points: Array, digits: Array, signs: Array, row: in
     point = Fraction(f"{points[row, 0]:.{precision - 1}f}")
     if isinstance(exponent, Number) and abs(exponent.value) <= MAX_POINT:
         point = exponent.value
-    return enclosures.tangent(sign * exponent, sign * point, precision)
+    sides = [enclosures.tangent(side * exponent, side * point, precision) for side in (sign, -sign)]
+    return sides[0] if exponent.free else laws.both(*sides)
 
 
 def _is_logarithm(exponent: Term) -> bool:

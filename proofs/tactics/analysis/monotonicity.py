@@ -108,14 +108,13 @@ def by_monotonicity(setting: Setting, goal: Term, written: Term, prove: Prove) -
 
 
 def _transcendental(setting: Setting, polynomial: Polynomial) -> list[Term]:
-    inside = subterms(setting.ring.unknowns(polynomial))
-    return [term for term in inside if setting.is_transcendental(term) and term.free]
+    return [term for term in _smooth_parts(setting.ring.term(polynomial)) if setting.is_transcendental(term) and term.free]
 
 
-def _leaves(term: Term) -> list[Term]:
-    if head_of(term) in SMOOTH:
-        return list(dict.fromkeys(leaf for arg in arguments(term) for leaf in _leaves(arg)))
-    return [term] if term.free else []
+def _smooth_parts(term: Term) -> list[Term]:
+    """The subterms with only smooth functions above them."""
+    inner = [part for arg in arguments(term) for part in _smooth_parts(arg)] if head_of(term) in SMOOTH else []
+    return list(dict.fromkeys([*inner, term]))
 
 
 def _functions(setting: Setting, goal: Term, written: Term) -> Iterator[Function]:
@@ -127,7 +126,7 @@ def _functions(setting: Setting, goal: Term, written: Term) -> Iterator[Function
         (sign * f for f, k in factored(polynomial)[1] for sign in [setting.sign(f)] * k if sign), start=ONE
     )
     left, right = arguments(written)
-    for x in _leaves(total(functions))[:MAX_VARIABLES]:
+    for x in [part for part in _smooth_parts(total(functions)) if part.free and head_of(part) not in SMOOTH][:MAX_VARIABLES]:
         divisors = [common, setting.expanded(setting.quotient(right - left).bottom)]
         for function in anchors.dependants(setting, polynomial, x):
             if function in functions:
@@ -182,7 +181,7 @@ def _from_anchor(plan: Plan, place: Term, prove: Prove) -> Promise | None:
     goal, x, value = function.goal, function.x, function.at(place)
     place_is_x, known = EQ(place, x), [normal for _, normal in setting.known()]
     relation = LT if head_of(goal) is LT else LE
-    start = LT if relation is LT and setting.sample.holds(LT(0, value)).mean() > 0.5 else LE
+    start = LT if relation is LT and x not in subterms([place]) and setting.sample.holds(LT(0, value)).mean() > 0.5 else LE
     growth = LE if start is relation else LT
     at_anchor = None
     if (

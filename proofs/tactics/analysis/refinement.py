@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +14,7 @@ from proofs.kernel import solver
 from proofs.kernel.encoding import Query
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import ADD, MUL, NOT, POW, Number, Term
-from proofs.language.constants import EXP, LAMBERT_W, LOG, PI
+from proofs.language.constants import EXP, LAMBERT_W, LOG, PI, conjunction
 from proofs.language.structure import arguments, head_of, subterms, unfolded
 from proofs.tactics.analysis import laws, lemmas
 from proofs.tactics.analysis.candidates import Pool
@@ -21,7 +22,7 @@ from proofs.tactics.analysis.floats import ABBREVIATIONS, ROUNDING, Value, unkno
 from proofs.tactics.analysis.polynomials import constant, leading
 from proofs.tactics.analysis.promises import Promise, consequence
 from proofs.tactics.analysis.quotients import is_comparison, is_connective
-from proofs.tactics.analysis.sampling import Sample
+from proofs.tactics.analysis.sampling import Sample, sample
 from proofs.tactics.analysis.spurious import Bent, near_misses
 
 if TYPE_CHECKING:
@@ -75,6 +76,7 @@ class _Problem:
         self._explain(goal)
         for premise in premises:
             self._add(premise)
+        self._given = 1 + len(self._premises)
 
     def _add(self, premise: Promise) -> None:
         self._premises[premise.claim] = premise
@@ -104,10 +106,15 @@ class _Problem:
                 continue
             if answer != "sat":
                 return None
-            if not (count < allowance and self._choose(self._model(effort), allowance)):
+            if self._spent >= allowance or not self._choose(self._model(effort), allowance):
                 if is_strict or not self._sharpen():
                     return None
                 is_strict = True
+
+    @property
+    def _spent(self) -> int:
+        """Bounds on constants cost the solver little."""
+        return int(sum(1 if lemma.claim.free else 0.4 for lemma in self._lemmas))
 
     def _can_be_helped(self) -> bool:
         return any(g.sort == INT or g is PI or self._setting.is_transcendental(g) for g in self._generators)
@@ -123,10 +130,17 @@ class _Problem:
         given = {term: Value(value, ROUNDING * abs(value)) for term, value in values.items()}
         return Sample(Bent(self._setting, given, {}), 1)
 
+    @cached_property
+    def _start(self) -> Sample:
+        """True points. If the goal is algebraic, it is a hypothesis that must be bent, so the goal fails at them."""
+        setting = self._setting
+        algebraic = [c for c in self._conditions if not any(map(setting.is_transcendental, subterms([c])))]
+        return sample(algebraic, conjunction(self._conditions), {}) if self._conditions[0] in algebraic else setting.sample
+
     def _cover(self, allowance: int) -> bool:
         """Add lemmas until no sampled point is spurious, if the allowance is enough for that."""
         while True:
-            spurious = near_misses(self._setting, self._conditions, self._generators, len(self._lemmas))
+            spurious = near_misses(self._setting, self._start, self._conditions, self._generators, len(self._lemmas))
             for lemma in self._lemmas:
                 spurious = spurious.only(~spurious.fails(lemma.claim))
             if not spurious.size:
@@ -137,7 +151,7 @@ class _Problem:
     def _choose(self, spurious: Sample, allowance: int) -> bool:
         self._setting.budget.spend(CHOICE_WORK)
         pool = Pool(self._setting, self._exponents(), subterms([*self._raw, *self._generators]))
-        chosen = pool.cover(spurious.only(np.arange(spurious.size) < MAX_POINTS), allowance - len(self._lemmas))
+        chosen = pool.cover(spurious.only(np.arange(spurious.size) < MAX_POINTS), allowance - self._spent)
         new = [lemma for lemma in chosen or () if all(lemma.claim is not known.claim for known in self._lemmas)]
         for lemma in new:
             self._lemmas.append(lemma)
@@ -177,7 +191,7 @@ class _Problem:
         """Logarithms with proportional coefficients as one, and each comparison that is worth exponentiating."""
         setting, ring = self._setting, self._setting.ring
         has_exponentials = any(head_of(g) is EXP and setting.is_transcendental(g) for g in self._generators)
-        for comparison in filter(is_comparison, subterms(self._conditions)):
+        for comparison in filter(is_comparison, subterms([self._goal, *self._premises][: self._given])):
             polynomial, groups = ring.polynomial(arguments(comparison)[1]), defaultdict(list)
             for unknown in ring.unknowns(polynomial):
                 if head_of(unknown) is LOG and unknown in setting.pairs:

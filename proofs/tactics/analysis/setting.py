@@ -20,7 +20,7 @@ from proofs.tactics.analysis.refinement import refine
 from proofs.tactics.analysis.rewriting import rewrite
 from proofs.tactics.analysis.sampling import Sample, sample
 
-SIDE_LEMMAS = 2
+SIDE_LEMMAS = 3
 
 
 class Root(NamedTuple):
@@ -87,6 +87,7 @@ class Setting(Field):
         return self._known
 
     def rewrite(self, atom: Term) -> Promise | None:
+        self.budget.spend(0)
         if atom in self._solved:
             return self._solved[atom]
         if head_of(atom) is not POW:
