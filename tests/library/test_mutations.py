@@ -56,27 +56,34 @@ TOO_GOOD = {
     "etc_exploration_cost": lambda claim: Regret(n) >= (m + 1) * Delta,
 }
 
-# These only let `evaluate` refuse a negative gap: TwoArms(Δ) implies them.
-REDUNDANT = {("etc_two_arm", "Δ ≥ 0"), ("etc_gap_free", "Δ ≥ 0")}
-NEEDED = {
-    f"{name} without {text(given)}": (name, given)
-    for name in CORE + FURTHER
-    for given in THEOREMS[name]._general.givens
-    if (name, text(given)) not in REDUNDANT
-}
+# Failing takes the whole search, so the other theorems wait for `pytest -m exhaustive`.
+PRINCIPAL = ["markov", "subgaussian_tail", "mean_upper_tail", "etc_misorder", "etc_regret", "worst_case_constant"]
+NAMES = [*CORE, *FURTHER, "worst_case_constant"]
+REDUNDANT = {("etc_two_arm", "Δ ≥ 0"), ("etc_gap_free", "Δ ≥ 0")}  # TwoArms(Δ) implies these.
 
 
-@pytest.mark.parametrize("name", ["subgaussian_tail", "etc_regret", "etc_worst_case"])
+def case(name, *more, label=""):
+    return pytest.param(name, *more, id=name + label, marks=() if name in PRINCIPAL else pytest.mark.exhaustive)
+
+
+@pytest.mark.parametrize("name", PRINCIPAL)
 def test_a_theorem_that_is_only_restated_still_proves(name):
     assert prove(name, claim=THEOREMS[name].claim) == THEOREMS[name].axioms
 
 
-@pytest.mark.parametrize("name", [*CORE, *FURTHER, "worst_case_constant"])
+@pytest.mark.parametrize("name", [*map(case, NAMES)])
 def test_a_constant_that_is_too_good_fails(name):
     fails(name, claim=TOO_GOOD[name](THEOREMS[name].claim))
 
 
-@pytest.mark.parametrize("case", NEEDED)
-def test_a_missing_hypothesis_fails(case):
-    name, dropped = NEEDED[case]
+@pytest.mark.parametrize(
+    ("name", "dropped"),
+    [
+        case(name, given, label=f" without {text(given)}")
+        for name in NAMES
+        for given in THEOREMS[name]._general.givens
+        if (name, text(given)) not in REDUNDANT
+    ],
+)
+def test_a_missing_hypothesis_fails(name, dropped):
     fails(name, givens=tuple(given for given in THEOREMS[name]._general.givens if given is not dropped))
