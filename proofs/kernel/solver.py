@@ -44,7 +44,7 @@ def decide(formulas: list[Term], effort: Effort) -> str:
         # Most queries take less time than a new context. The rest get one, so that earlier queries cannot sway them.
         glance = effort._replace(steps=min(effort.steps, GLANCE))
         output = run(glance.script(query), effort.seconds + 0.2, afresh=False).strip()
-        if output not in ("sat", "unsat"):
+        if output not in ("sat", "unsat") and effort != glance:
             output = run(effort.script(query), effort.seconds + 0.2).strip()
         if output not in ("sat", "unsat"):
             return "unknown"

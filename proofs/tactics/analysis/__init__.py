@@ -16,7 +16,7 @@ from proofs.tactics.analysis.strategy import search
 __all__ = ["ELEMENTARY", "FULL", "QUICK", "prove"]
 
 MAX_EQUATIONS = 6
-_WORK = {ELEMENTARY: 300, FULL: 1200}
+_WORK = {ELEMENTARY: 150, FULL: 1200}
 
 
 def prove(goal: Term, premises: Sequence[Fact], level: int, deadline: float | None = None) -> Fact | None:

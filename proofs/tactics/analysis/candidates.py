@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from itertools import combinations, product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -76,7 +76,9 @@ class Pool:
         x, exp_x = _combined(spurious, exponents, rows)
         points = Points({_x: x, EXP(_x): exp_x}, {})
         for shape, cost in ((lemmas.exp_side_of_one, 1), (lemmas.exp_above_line, 1.2)):
-            yield Candidates(cost + costs, points.truth(shape(_x).claim).fails, partial(_instance, shape, rows, exponents))
+            yield Candidates(
+                cost + costs, points.truth(shape(_x).claim).fails, partial(_instance, shape, rows, exponents)
+            )
         simple = costs <= 1
         points = points.only(simple)
         for shape, cost in bounds.EXPONENTIAL if self._setting.budget.level >= APPROXIMATE else ():
@@ -111,7 +113,9 @@ class Pool:
     def _listed(self, spurious: Sample) -> Iterator[Candidates]:
         if listed := [*self._normal(), *self._whole(spurious)]:
             costs, promises = zip(*listed, strict=True)
-            yield Candidates(np.array(costs), np.array([spurious.fails(p.claim) for p in promises]), promises.__getitem__)
+            yield Candidates(
+                np.array(costs), np.array([spurious.fails(p.claim) for p in promises]), promises.__getitem__
+            )
 
     def _normal(self) -> Iterator[tuple[float, Promise]]:
         points = [arguments(term)[0] for term in self._terms if head_of(term) is PHI]
@@ -196,4 +200,6 @@ def _combined(spurious: Sample, exponents: Sequence[Term], rows: Array) -> tuple
 
 
 def _instance(shape: Lemma, rows: Array, exponents: Sequence[Term], row: int) -> Promise:
-    return shape(total([Fraction(scale) * exponent for scale, exponent in zip(rows[row], exponents, strict=True) if scale]))
+    return shape(
+        total([Fraction(scale) * exponent for scale, exponent in zip(rows[row], exponents, strict=True) if scale])
+    )

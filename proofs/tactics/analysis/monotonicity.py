@@ -81,7 +81,7 @@ class Function:
                 between = exactly(start + share * (end - start))
             there = Sample(Points({**sample.points.given, self.t: between}, sample.points.solved), sample.size)
             rate = direction * slope(self.body, self.t)
-            if there.refutes(LE(0, rate)) or there.is_finite(rate).mean() < 0.3:
+            if there.refutes(LE(0, rate)) or not there.is_finite(rate).any():
                 return False
         return True
 
@@ -108,7 +108,9 @@ def by_monotonicity(setting: Setting, goal: Term, written: Term, prove: Prove) -
 
 
 def _transcendental(setting: Setting, polynomial: Polynomial) -> list[Term]:
-    return [term for term in _smooth_parts(setting.ring.term(polynomial)) if setting.is_transcendental(term) and term.free]
+    return [
+        term for term in _smooth_parts(setting.ring.term(polynomial)) if setting.is_transcendental(term) and term.free
+    ]
 
 
 def _smooth_parts(term: Term) -> list[Term]:
@@ -122,11 +124,13 @@ def _functions(setting: Setting, goal: Term, written: Term) -> Iterator[Function
     ring = setting.ring
     polynomial = ring.polynomial(arguments(goal)[1])
     functions = _transcendental(setting, polynomial)
-    common = math.prod(
-        (sign * f for f, k in factored(polynomial)[1] for sign in [setting.sign(f)] * k if sign), start=ONE
-    )
+    factors = factored(polynomial)[1]
+    signs = [setting.sign(factor) if len(factor) < len(polynomial) else 0 for factor, _ in factors]
+    common = math.prod(((sign * f) ** k for sign, (f, k) in zip(signs, factors, strict=True) if sign), start=ONE)
     left, right = arguments(written)
-    for x in [part for part in _smooth_parts(total(functions)) if part.free and head_of(part) not in SMOOTH][:MAX_VARIABLES]:
+    for x in [part for part in _smooth_parts(total(functions)) if part.free and head_of(part) not in SMOOTH][
+        :MAX_VARIABLES
+    ]:
         divisors = [common, setting.expanded(setting.quotient(right - left).bottom)]
         for function in anchors.dependants(setting, polynomial, x):
             if function in functions:
@@ -168,7 +172,7 @@ def _plans(function: Function, written: Term) -> Iterator[Plan]:
             yield Plan(function, place, good, function.difficulty + 2.5 * left + (0 if touches else 1.5))
     here = sample.points.value(x).middle
     for direction in (1, -1) if head_of(function.goal) is LE else ():
-        if all(function.rises(sample, here - direction * far * (1 + abs(here)), direction) for far in (1, 30)):
+        if all(function.rises(sample, here - direction * far * (1 + abs(here)), direction) for far in (0.5, 5)):
             yield Plan(function, None, (direction,), function.difficulty + 2)
 
 
@@ -181,7 +185,9 @@ def _from_anchor(plan: Plan, place: Term, prove: Prove) -> Promise | None:
     goal, x, value = function.goal, function.x, function.at(place)
     place_is_x, known = EQ(place, x), [normal for _, normal in setting.known()]
     relation = LT if head_of(goal) is LT else LE
-    start = LT if relation is LT and x not in subterms([place]) and setting.sample.holds(LT(0, value)).mean() > 0.5 else LE
+    start = (
+        LT if relation is LT and x not in subterms([place]) and setting.sample.holds(LT(0, value)).mean() > 0.5 else LE
+    )
     growth = LE if start is relation else LT
     at_anchor = None
     if (

@@ -22,7 +22,7 @@ from proofs.tactics.analysis.floats import ABBREVIATIONS, ROUNDING, Value, unkno
 from proofs.tactics.analysis.polynomials import constant, leading
 from proofs.tactics.analysis.promises import Promise, consequence
 from proofs.tactics.analysis.quotients import is_comparison, is_connective
-from proofs.tactics.analysis.sampling import Sample, sample
+from proofs.tactics.analysis.sampling import Sample, around, sample
 from proofs.tactics.analysis.spurious import Bent, near_misses
 
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ def refine(setting: Setting, raw: Term, goal: Term, allowance: int, helpers: Seq
     related = _related(known, goal)
     mentioned = set(subterms([goal]))
     near = [(r, n) for r, n in related if all(g in mentioned or not arguments(g) for g in generators([n.claim]))]
-    for chosen in [near, related][bool(helpers) : 1 + (near != related or bool(helpers))]:
+    is_enough = near != related and not helpers and not sample([n.claim for _, n in near], goal, {}).refutes(goal)
+    for chosen in [near, related] if is_enough else [related]:
         problem = _Problem(setting, goal, [normal for _, normal in chosen], [raw, *(claim for claim, _ in chosen)])
         if proof := problem.solve(allowance):
             return proof
@@ -92,21 +93,24 @@ class _Problem:
     def solve(self, allowance: int) -> Promise | None:
         budget, is_strict = self._setting.budget, False
         while True:
-            effort = solver.Effort(relaxed=True, steps=STEPS, seconds=budget.seconds(SECONDS))
+            formulas, count = [*self._premises, NOT(self._goal)], len(self._lemmas)
+            effort = solver.Effort(relaxed=True, steps=solver.GLANCE, seconds=budget.seconds(SECONDS))
             budget.spend(QUERY_WORK)
-            answer = solver.decide([*self._premises, NOT(self._goal)], effort)
+            if (answer := solver.decide(formulas, effort)) != "unsat":
+                if self._can_be_helped() and not self._cover(allowance):
+                    return None
+                if len(self._lemmas) > count:
+                    continue
+            if answer == "unknown":
+                effort = effort._replace(steps=STEPS)
+                answer = solver.decide(formulas, effort)
             if answer == "unsat":
                 return consequence(self._goal, *self._premises.values(), efforts=[effort])
-            if answer != "sat":
+            if answer == "unknown":
                 budget.spend(FAILURE_WORK)
-            count = len(self._lemmas)
-            if not self._can_be_helped() or not self._cover(allowance):
+            if answer == "unknown" or not self._can_be_helped():
                 return None
-            if len(self._lemmas) > count:
-                continue
-            if answer != "sat":
-                return None
-            if self._spent >= allowance or not self._choose(self._model(effort), allowance):
+            if self._spent >= allowance or not self._rule_out(self._model(effort), allowance):
                 if is_strict or not self._sharpen():
                     return None
                 is_strict = True
@@ -135,18 +139,27 @@ class _Problem:
         """True points. If the goal is algebraic, it is a hypothesis that must be bent, so the goal fails at them."""
         setting = self._setting
         algebraic = [c for c in self._conditions if not any(map(setting.is_transcendental, subterms([c])))]
-        return sample(algebraic, conjunction(self._conditions), {}) if self._conditions[0] in algebraic else setting.sample
+        return (
+            sample(algebraic, conjunction(self._conditions), {}) if self._conditions[0] in algebraic else setting.sample
+        )
+
+    def _spurious(self, start: Sample) -> Sample:
+        spurious = near_misses(self._setting, start, self._conditions, self._generators, len(self._lemmas))
+        for lemma in self._lemmas:
+            spurious = spurious.only(~spurious.fails(lemma.claim))
+        return spurious
 
     def _cover(self, allowance: int) -> bool:
         """Add lemmas until no sampled point is spurious, if the allowance is enough for that."""
-        while True:
-            spurious = near_misses(self._setting, self._start, self._conditions, self._generators, len(self._lemmas))
-            for lemma in self._lemmas:
-                spurious = spurious.only(~spurious.fails(lemma.claim))
-            if not spurious.size:
-                return True
+        while (spurious := self._spurious(self._start)).size:
             if not self._choose(spurious, allowance):
                 return False
+        return True
+
+    def _rule_out(self, model: Sample, allowance: int) -> bool:
+        """The solver's own point is wrong in every way at once, so its neighbours tell more about what is missing."""
+        neighbours = self._spurious(around(model.points, unknowns(self._conditions)))
+        return self._choose(neighbours if neighbours.size else model, allowance)
 
     def _choose(self, spurious: Sample, allowance: int) -> bool:
         self._setting.budget.spend(CHOICE_WORK)
@@ -201,8 +214,13 @@ class _Problem:
                 unit = min(abs(scale) for scale, _ in group)
                 if len(group) > 1:
                     yield ring.term(sum(constant(scale / unit) * ring.unknown(u) for scale, u in group))
-                if shape is Number(1) and has_exponentials:
-                    yield ring.term(polynomial * constant(1 / unit))
+                whole = ring.term(polynomial * constant(1 / unit))
+                if shape is Number(1) and has_exponentials and self._is_at_hand(EXP(whole)):
+                    yield whole
+
+    def _is_at_hand(self, term: Term) -> bool:
+        reached = generators([laws.right(self._setting.canonical(term))])
+        return all(g in self._generators for g in reached if self._setting.is_transcendental(g))
 
 
 def _is_tangent(claim: Term) -> bool:

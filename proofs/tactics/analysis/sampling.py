@@ -55,6 +55,15 @@ def sample(hypotheses: Sequence[Term], goal: Term, solved: Mapping[Term, Term]) 
     return drawn.only(good[:KEPT])
 
 
+def around(centre: Points, free: Sequence[Term]) -> Sample:
+    random, given = np.random.default_rng(0), {}
+    for unknown in free:
+        spread = random.choice([0, 0.01, 0.3], KEPT)
+        values = centre.value(unknown).middle * np.exp(spread * random.standard_normal(KEPT))
+        given[unknown] = exactly(np.round(values) if unknown.sort == INT else values)
+    return Sample(Points(given, {}), KEPT)
+
+
 def _depends_on(term: Term, solved: Mapping[Term, Term]) -> set[Term]:
     return {
         u for first in unknowns([term]) for u in (_depends_on(solved[first], solved) if first in solved else [first])

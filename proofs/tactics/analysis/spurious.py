@@ -55,7 +55,9 @@ class Bent(Points):
         return Bent(self._setting, super().only(chosen).given, bends)
 
 
-def near_misses(setting: Setting, true: Sample, formulas: Sequence[Term], functions: Sequence[Term], seed: int) -> Sample:
+def near_misses(
+    setting: Setting, true: Sample, formulas: Sequence[Term], functions: Sequence[Term], seed: int
+) -> Sample:
     """From each true point, bend the functions in some direction just far enough for all the formulas to hold."""
     random = np.random.default_rng(seed)
     functions = [term for term in functions if setting.is_transcendental(term)]

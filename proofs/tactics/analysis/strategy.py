@@ -50,19 +50,20 @@ def search(goal: Term, hypotheses: Sequence[Promise], budget: Budget, depth: int
         setting = Setting(hypotheses, goal, budget)
         if setting.sample.refutes(goal):
             return None
-        return next(filter(None, _attempts(setting, goal, again, partial(again, depth=depth + 1), depth)), None)
+        return next(filter(None, _attempts(setting, goal, again, partial(again, depth=depth + 1))), None)
     except Exhausted:
         return None
 
 
-def _attempts(setting: Setting, goal: Term, again: Prove, deeper: Prove, depth: int) -> Iterator[Promise | None]:
-    yield setting.follows(goal, FEW_LEMMAS)
+def _attempts(setting: Setting, goal: Term, again: Prove, deeper: Prove) -> Iterator[Promise | None]:
+    normal = setting.normal(goal)
+    split = _split(setting, laws.right(normal))
+    yield setting.follows(goal, 2 if split else FEW_LEMMAS)
     if head_of(goal) not in (LE, LT):
         yield from _by_logic(setting, goal, again)
     else:
-        yield from _by_weakening(setting, goal, deeper)
-    normal = setting.normal(goal)
-    if split := _split(setting, laws.right(normal)):
+        yield _by_weakening(setting, goal, deeper)
+    if split:
         yield laws.by_cases(split, lambda case: deeper(goal, [*setting.hypotheses, case]))
         return
     if head_of(goal) in (LE, LT) and setting.budget.level >= CALCULUS:
@@ -95,7 +96,7 @@ def _split(setting: Setting, goal: Term) -> Promise | None:
     """The cases of the innermost maximum, minimum or condition that is still open."""
     known = [normal for _, normal in setting.known()]
     for term in subterms([goal, *(fact.claim for fact in known)]):
-        if head_of(term) in CHOICES and term in setting.meanings:
+        if head_of(term) in CHOICES and laws.right(setting.canonical(term)) is term:
             condition = cases(term)[0][0]
             if head_of(term) is not IF:
                 return laws.either_order(*arguments(condition))
@@ -105,21 +106,25 @@ def _split(setting: Setting, goal: Term) -> Promise | None:
     return None
 
 
-def _by_weakening(setting: Setting, goal: Term, prove: Prove) -> Iterator[Promise | None]:
+def _by_weakening(setting: Setting, goal: Term, prove: Prove) -> Promise | None:
     """Put a bound in place of each floor and ceiling, or one operand in place of a maximum or a minimum."""
     left, right = arguments(goal)
     relation = LT if head_of(goal) is LT else LE
-    options = (gap for gap in islice(_weakened(right - left), MAX_WEAKENINGS) if gap is not right - left)
-    usable = (gap for gap in options if not setting.sample.refutes(AND(relation(0, gap), LE(gap, right - left))))
-    for gap in islice(usable, 2 if setting.sample.size else 0):
-        smaller = setting.follows(LE(gap, right - left), FEW_LEMMAS)
-        proof = smaller and prove(relation(0, gap), setting.hypotheses)
-        yield smaller and proof and _at_least(relation)(gap, left, right).given(smaller, proof)
+    steps = (_tighter(relation)(*arguments(other), left, right) for other in islice(_weakened(goal), MAX_WEAKENINGS))
+    for step in steps if setting.sample.size else ():
+        is_tighter, rest = arguments(step.claim)
+        stronger = arguments(rest)[0]
+        gain = arguments(is_tighter)[1] - arguments(is_tighter)[0]
+        if not setting.sample.refutes(AND(stronger, is_tighter)) and setting.quotient(gain).top:
+            first = setting.follows(is_tighter, FEW_LEMMAS)
+            second = first and prove(stronger, setting.hypotheses)
+            return first and second and step.given(first, second)
+    return None
 
 
 @cache
-def _at_least(relation: Const) -> Lemma:
-    return law(lambda d, x, y: implies(LE(d, y - x), relation(0, d), relation(x, y)))
+def _tighter(relation: Const) -> Lemma:
+    return law(lambda u, v, x, y: implies(LE(v - u, y - x), relation(u, v), relation(x, y)))
 
 
 def _weakened(term: Term) -> Iterator[Term]:
