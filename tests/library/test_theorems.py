@@ -54,9 +54,9 @@ def test_every_topic_ends_as_that_one_does(topic):
 
 _DERIVE = """
 from proofs.kernel.solver import answers
-from proofs.library import mean_upper_tail
+from proofs.library import subgaussian_tail
 from proofs.tactics.transcript import transcript
-print(ascii((transcript(mean_upper_tail), answers)))
+print(ascii((transcript(subgaussian_tail), answers)))
 """
 
 
