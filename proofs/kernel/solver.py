@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 from proofs.kernel.encoding import Query
 from proofs.kernel.terms import Term
 
-GLANCE = 4000  # Steps.
+GLANCE = 15_000  # Steps.
 
 _lock = threading.Lock()
 _processes: dict[int, Any] = {}  # By owner, because a forked child must not share its parent's pipes.
@@ -36,9 +37,12 @@ class Effort(NamedTuple):
         return f"{limits}\n{query.text}\n(check-sat-using {search})"
 
 
+_query = lru_cache(maxsize=256)(Query)  # A replay asks again what the search has just asked.
+
+
 def decide(formulas: list[Term], effort: Effort) -> str:
     """`unsat` if z3 finds that the formulas cannot all hold; otherwise `sat` or `unknown`."""
-    query = Query(formulas, relaxed=effort.relaxed)
+    query = _query(tuple(formulas), relaxed=effort.relaxed)
     key = query.text, effort._replace(seconds=0)
     if key not in answers:
         # Most queries take less time than a new context. The rest get one, so that earlier queries cannot sway them.

@@ -21,10 +21,10 @@ _TOPICS = {
     "exponential": "exp_above_tangent exp_below_chord log_below_line log_below_rational_line",
     "optimal_m": "etc_optimal_m_sigma etc_optimal_m etc_optimal_m_lambert etc_m_feasible",
     "tuning": "enough_exploration etc_tuned_regret_sigma etc_tuned_regret etc_worst_case_sigma etc_worst_case etc_unit_gap",
+    "refinements": "etc_worst_case_sharp etc_gap_free etc_high_probability",
     "events": "complement union_of_two union_bound split_on_event integrable_between bounded_expectation jensen_exp",
     "concentration": "confidence_interval IsMaximum expected_maximum",
     "hoeffding": "hoeffding_lemma hoeffding_inequality BoundedRewards bounded_rewards_subgaussian etc_bounded_rewards",
-    "refinements": "etc_worst_case_sharp etc_gap_free etc_high_probability",
     "ucb": "upper_bound UCB ucb_is_policy ucb_pull_count ucb_regret ucb_worst_case",
 }
 _HOMES = {name: topic for topic, names in _TOPICS.items() for name in names.split()}

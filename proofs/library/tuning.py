@@ -59,7 +59,7 @@ def tuned_tight_bound(proof: Proof) -> None:
 
 @theorem("LS (6.6) for any σ", given=[sigma > 0, *tuned(sigma)], claim=Regret(n) <= tuned_bound(sigma))
 def etc_tuned_regret_sigma(proof: Proof) -> None:
-    """One branch comes from (2.4). The other, nΔ, does not: it holds for every policy."""
+    """One branch comes from (2.4). The other, nΔ, holds for every policy."""
     proof.have((m >= 1) & (2 * m <= n))
     proof.calc(Regret(n)).le(tight_bound(sigma), by=etc_two_arm_sigma).le(
         logarithmic_bound(sigma), by=tuned_tight_bound

@@ -13,7 +13,7 @@ from proofs.axioms.algebra import induction
 from proofs.kernel.replay import replay
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens
 from proofs.kernel.sorts import INT, REAL, KernelError
-from proofs.kernel.terms import ADD, AND, EQ, FALSE, IMPLIES, LE, LT, Const, Lambda, Term, Var, substitute
+from proofs.kernel.terms import ADD, AND, EQ, FALSE, FORALL, IMPLIES, LE, LT, Const, Lambda, Term, Var, substitute
 from proofs.language.definitions import Definition
 from proofs.language.domains import guards
 from proofs.language.from_sympy import to_statement, to_term, to_variable
@@ -26,6 +26,7 @@ from proofs.tactics.clauses import Rule
 from proofs.tactics.failures import ProofError, caller, reasons
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Search
+from proofs.tactics.settling import settle
 from proofs.tactics.statements import Conjecture, Sequent, implication
 
 
@@ -158,15 +159,18 @@ class Proof:
         raise ProofError("\n".join([heading, f"    {text(goal)}", *reasons(goal, self._scope, search)]))
 
     def _check_givens(self, place: str) -> None:
-        """Refuse hypotheses that would make any claim true, or that mean nothing."""
         givens = self._sequent.givens
-        self._check_consistent(place, analysis.ELEMENTARY)
         for given in givens:
             self._check_defined(given, [other for other in givens if other is not given], place)
 
-    def _check_consistent(self, place: str, level: int) -> None:
+    def _check_consistent(self, place: str) -> None:
+        """Refuse hypotheses that would make any claim true. The steps may have brought that to light."""
         givens = self._sequent.givens
-        if givens and self._search().deepened(level).prove(FALSE, self._scope.under(givens)):
+        known, quantified = self._scope.under(givens), any(head_of(given) is FORALL for given in givens)
+        if givens and (
+            (self._search().prove(FALSE, known) if quantified else settle(FALSE, known.facts))
+            or settle(FALSE, [*map(assume, givens)], analysis.ELEMENTARY)
+        ):
             raise ProofError(f"{place}: the hypotheses of {self._name} contradict each other")
 
     def _check_defined(self, formula: Term, givens: Sequence[Term], place: str) -> None:
@@ -181,8 +185,7 @@ class Proof:
     def _finish(self, place: str) -> Fact:
         """The theorem's closed statement, with no hypotheses."""
         claim = self._sequent.claim
-        if self._steps:  # They may have brought a contradiction to light.
-            self._check_consistent(place, analysis.QUICK)
+        self._check_consistent(place)
         self._check_defined(claim, self._sequent.givens, place)
         fact = self._prove(claim, f"{place}: the steps of {self._name} do not reach its claim")
         last = self._steps[-1].terms if self._steps else ()

@@ -16,34 +16,28 @@ from proofs.tactics.analysis.strategy import search
 __all__ = ["ELEMENTARY", "FULL", "QUICK", "prove"]
 
 MAX_EQUATIONS = 6
-_WORK = {ELEMENTARY: 150, FULL: 1200}
+_WORK = {QUICK: 0, ELEMENTARY: 150, FULL: 600}
 
 
 def prove(goal: Term, premises: Sequence[Fact], level: int, deadline: float | None = None) -> Fact | None:
     """A fact that claims `goal` under the premises' hypotheses, or None. `deadline` is on the monotonic clock."""
+    budget = Budget(level, _WORK[level], deadline)
+    if not budget.seconds:
+        return None
     if level == QUICK:
-        return quick.search(goal, premises)
-    budget, known = Budget(level, _WORK[level], deadline), list(premises)
-
-    def attempt(claim: Term) -> Fact | None:
-        try:
-            proof = search(claim, [*map(kept, known)], budget)
-            return proof and proof.fact
-        except (KernelError, RecursionError):
-            if DEBUG:
-                raise
-            return None
-
+        return quick.search(goal, premises, budget.seconds)
     # Sums, expectations and conditions are unknowns to the search, so it must be told which of them are equal.
     opaque = [atom for atom in atoms([goal, *(premise.claim for premise in premises)]) if is_unknown(atom)]
     needed = [need for _, needs in quick.twins(opaque) for need in needs if is_comparison(need)]
-    known += filter(None, [attempt(need) for need in needed[:MAX_EQUATIONS]])
-    if len(known) > len(premises) and (fact := quick.search(goal, known)):
+    equations = [fact for need in needed[:MAX_EQUATIONS] if (fact := _derived(need, premises, budget))]
+    if equations and (fact := prove(goal, [*premises, *equations], QUICK, deadline)):
         return fact
-    known += quick.congruences(opaque)
-    return attempt(goal)
+    return _derived(goal, [*premises, *equations, *quick.congruences(opaque)], budget)
 
 
-import os
-
-DEBUG = os.environ.get("DEBUG")
+def _derived(goal: Term, premises: Sequence[Fact], budget: Budget) -> Fact | None:
+    try:
+        proof = search(goal, [*map(kept, premises)], budget)
+        return proof and proof.fact
+    except (KernelError, RecursionError):  # The solver gave up on a step that was promised, or a term is too deep.
+        return None

@@ -23,8 +23,10 @@ class Budget:
 
     def spend(self, work: int) -> None:
         self.work -= work
-        if self.work < 0 or self.seconds(1) <= 0:
+        if self.work < 0 or self.seconds <= 0:
             raise Exhausted
 
-    def seconds(self, at_most: float) -> float:
-        return at_most if self.deadline is None else min(at_most, self.deadline - time.monotonic())
+    @property
+    def seconds(self) -> float:
+        """When to give up on a stuck solver. With no deadline it is long enough for steps to decide, on any machine."""
+        return 20 if self.deadline is None else max(0, min(2, self.deadline - time.monotonic()))

@@ -16,7 +16,7 @@ from proofs.tactics.logic import for_all, instance
 
 # The variables of a lemma are real, but for these.
 _SORTS = dict.fromkeys("pqrs", BOOL) | dict.fromkeys("ij", INT) | dict.fromkeys("fg", REAL.of(REAL))
-_POLYNOMIAL = (Effort(relaxed=True, steps=3_000_000, seconds=3), EFFORTS[0])
+_POLYNOMIAL = (Effort(relaxed=True, steps=3_000_000), EFFORTS[0])
 
 
 class Promise:

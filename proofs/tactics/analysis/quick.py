@@ -28,7 +28,7 @@ _MEANINGS: dict[Term, Lemma] = {
     LOG: lemmas.exp_of_log,
     LAMBERT_W: lemmas.lambert,
 }
-_EFFORTS = (Effort(steps=30_000, seconds=2), Effort(relaxed=True, steps=100_000, seconds=2))
+_EFFORTS = (Effort(steps=30_000), Effort(relaxed=True, steps=100_000))
 
 
 def meanings(terms: Iterable[Term]) -> list[Fact]:
@@ -68,14 +68,15 @@ def _products(exponents: list[Term]) -> Iterator[Promise]:
                 yield lemmas.exp_product(a, b, c)
 
 
-def search(goal: Term, premises: Sequence[Fact]) -> Fact | None:
+def search(goal: Term, premises: Sequence[Fact], seconds: float) -> Fact | None:
+    efforts = [effort._replace(seconds=seconds) for effort in _EFFORTS]
     terms = [goal, *(premise.claim for premise in premises)]
     known = meanings(terms)
     present = atoms([*terms, *(fact.claim for fact in known)])
     exponents = [atom.args[0] for atom in present if atom.head is EXP]
     known += [*premises, *congruences(present), *(product.fact for product in _products(exponents))]
-    if (fact := try_arithmetic(goal, known, _EFFORTS)) or not 0 < len(exponents) <= MAX_EXPONENTS:
+    if (fact := try_arithmetic(goal, known, efforts)) or not 0 < len(exponents) <= MAX_EXPONENTS:
         return fact
     known += [lemmas.exp_side_of_one(a).fact for a in exponents]
     known += [lemmas.exp_order(a, b).fact for a, b in combinations(exponents, 2)]
-    return try_arithmetic(goal, known, _EFFORTS)
+    return try_arithmetic(goal, known, efforts)

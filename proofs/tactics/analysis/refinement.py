@@ -28,7 +28,7 @@ from proofs.tactics.analysis.spurious import Bent, near_misses
 if TYPE_CHECKING:
     from proofs.tactics.analysis.setting import Setting
 
-STEPS, SECONDS, MAX_POINTS = 300_000, 1.5, 150
+FIRST_STEPS, STEPS, MAX_POINTS = 4000, 300_000, 150
 QUERY_WORK, FAILURE_WORK, CHOICE_WORK = 1, 30, 3
 _DECIMALS = "(set-option :pp.decimal true)(set-option :pp.decimal_precision 40)"
 
@@ -94,8 +94,8 @@ class _Problem:
         budget, is_strict = self._setting.budget, False
         while True:
             formulas, count = [*self._premises, NOT(self._goal)], len(self._lemmas)
-            effort = solver.Effort(relaxed=True, steps=solver.GLANCE, seconds=budget.seconds(SECONDS))
             budget.spend(QUERY_WORK)
+            effort = solver.Effort(relaxed=True, steps=FIRST_STEPS, seconds=budget.seconds)
             if (answer := solver.decide(formulas, effort)) != "unsat":
                 if self._can_be_helped() and not self._cover(allowance):
                     return None

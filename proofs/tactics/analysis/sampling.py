@@ -13,6 +13,7 @@ from proofs.tactics.analysis.floats import Array, Points, exactly, unknowns
 from proofs.tactics.analysis.quotients import is_comparison
 
 DRAWS, REPAIRS, KEPT = 1200, 12, 400
+_SPREADS, _STEPS = np.array([1.2, 2.3, 6]), np.array([-1] * 8 + [1] * 16 + [0])
 
 
 class Sample:
@@ -45,7 +46,7 @@ def sample(hypotheses: Sequence[Term], goal: Term, solved: Mapping[Term, Term]) 
         drawn = Sample(Points({unknown: exactly(values[unknown]) for unknown in free}, solved), DRAWS)
         met = [drawn.holds(hypothesis) for hypothesis in hypotheses]
         good = np.flatnonzero(np.all([np.ones(DRAWS, bool), *met], axis=0))
-        if len(good) >= KEPT:
+        if len(good) >= KEPT or drawn.fails(goal)[good[:KEPT]].any():
             break
         for unknown in free:
             to_blame = [~m for h, m in zip(hypotheses, met, strict=True) if unknown in _depends_on(h, solved)]
@@ -71,16 +72,16 @@ def _depends_on(term: Term, solved: Mapping[Term, Term]) -> set[Term]:
 
 
 def _landmarks(hypotheses: Sequence[Term]) -> Array:
-    """0, 1, and the constants that hypotheses compare with."""
+    """0, which counts twice, 1, and the constants that hypotheses compare with."""
     sides = [side for term in subterms(hypotheses) if is_comparison(term) for side in arguments(term)]
     values = [float(Points({}, {}).value(side).middle) for side in sides if not unknowns([side])]
-    return np.unique([0.0, 1.0, *filter(np.isfinite, values)])
+    return np.array([0.0, *np.unique([0.0, 1.0, *filter(np.isfinite, values)])])
 
 
 def _draw(unknown: Term, landmarks: Array, random: np.random.Generator) -> Array:
     if unknown.sort == BOOL:
         return random.choice([-1.0, 1.0], DRAWS)
-    size = 10 ** (random.standard_normal(DRAWS) * random.choice([0.5, 1, 2.5], DRAWS))
-    step = size * random.choice([-1, 1, 1, 0], DRAWS, p=[0.32, 0.32, 0.32, 0.04])
-    values: Array = random.choice([0.0, *landmarks], DRAWS) + step
+    size = np.exp(random.standard_normal(DRAWS) * _SPREADS[random.integers(len(_SPREADS), size=DRAWS)])
+    step = size * _STEPS[random.integers(len(_STEPS), size=DRAWS)]
+    values: Array = landmarks[random.integers(len(landmarks), size=DRAWS)] + step
     return np.round(values) if unknown.sort == INT else values
