@@ -1,4 +1,4 @@
-"""Kernel-checked bandit bounds. Public are the names in `__all__`, here and in `proofs.library` and `proofs.testing`."""
+"""Kernel-checked bandit bounds. The names in `__all__` are public, here and in `library` and `testing`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -13,7 +13,7 @@ from etc_sim.inputs import TIE_RULES, Number, checked_horizon, one_of
 from etc_sim.search import least_of_convex
 from proofs.crosscheck.regret import describe, regret_theorem
 from proofs.language import evaluation
-from proofs.language.from_sympy import to_term
+from proofs.language.from_sympy import to_term, to_variable
 from proofs.library.optimal_m import textbook_m
 from proofs.library.symbols import Delta, n, sigma
 
@@ -87,4 +87,6 @@ def textbook_explore(bandit: Bandit, horizon: int) -> int:
     gap, noise = max(bandit.gaps), bandit.sigma
     # The numbers go into the kernel's term, since sympy's own ceiling and Max can be wrong.
     formula = to_term(textbook_m(sigma))
-    return int(evaluation.decimal(formula, {to_term(n): horizon, to_term(Delta): gap, to_term(sigma): noise}))
+    return int(
+        evaluation.decimal(formula, {to_variable(n): horizon, to_variable(Delta): gap, to_variable(sigma): noise})
+    )

@@ -10,17 +10,19 @@ _TOPICS = {
     "expectation": "integrable_linear linearity dominated expectation_monotone expectation_nonnegative expectation_sum "
     "probability_at_most_one markov chernoff",
     "independence": "Independent IndependentTable independent_product independent_shifted independent_sum_mgf",
-    "subgaussian": "Subgaussian sample_mean subgaussian_mgf subgaussian_tail subgaussian_lower_tail subgaussian_scaled subgaussian_sum "
-    "mean_subgaussian mean_upper_tail mean_lower_tail",
+    "subgaussian": "Subgaussian sample_mean subgaussian_mgf subgaussian_tail subgaussian_lower_tail "
+    "subgaussian_scaled subgaussian_sum mean_subgaussian mean_upper_tail mean_lower_tail",
     "bandit": "BestArm IndependentRewards SubgaussianRewards Policy gap pulls empirical_mean observed_total Regret "
     "pulls_last pulls_bounded observed_rewards total_pulls regret_decomposition",
     "estimates": "weighted_errors two_errors arm_upper_tail arm_lower_tail etc_misorder_sigma etc_misorder",
-    "etc": "ETC etc_is_policy etc_observed_mean etc_pulls etc_expected_pulls etc_pull_count etc_regret_sigma etc_regret",
+    "etc": "ETC etc_is_policy etc_observed_mean etc_pulls etc_expected_pulls etc_pull_count "
+    "etc_regret_sigma etc_regret",
     "two_arms": "TwoArms two_arm_gaps two_arm_sum two_arm_regret two_arm_trivial etc_exploration_cost "
     "etc_two_arm_sigma etc_two_arm",
     "exponential": "exp_above_tangent exp_below_chord log_below_line log_below_rational_line",
     "optimal_m": "etc_optimal_m_sigma etc_optimal_m etc_optimal_m_lambert etc_m_feasible",
-    "tuning": "enough_exploration etc_tuned_regret_sigma etc_tuned_regret etc_worst_case_sigma etc_worst_case etc_unit_gap",
+    "tuning": "enough_exploration etc_tuned_regret_sigma etc_tuned_regret "
+    "etc_worst_case_sigma etc_worst_case etc_unit_gap",
     "refinements": "etc_worst_case_sharp etc_gap_free etc_high_probability",
     "events": "complement union_of_two union_bound split_on_event integrable_between bounded_expectation jensen_exp",
     "concentration": "confidence_interval IsMaximum expected_maximum",

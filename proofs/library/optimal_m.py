@@ -63,7 +63,7 @@ def lambert_excess(proof: Proof) -> None:
     proof.have((1 + x) * exp(-x) <= 1)
 
 
-# With a = Δ²/4 the tight bound is Δ times this. Sympy also offers a root with W at a negative number, which is spurious.
+# With a = Δ²/4 the tight bound is Δ times this. Sympy's root with W at a negative number is spurious.
 _per_gap = x + (n - 2 * x) * exp(-a * x)
 [_lambert_m] = [
     root.expand(deep=False)

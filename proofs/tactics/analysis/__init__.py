@@ -38,6 +38,6 @@ def prove(goal: Term, premises: Sequence[Fact], level: int, deadline: float | No
 def _derived(goal: Term, premises: Sequence[Fact], budget: Budget) -> Fact | None:
     try:
         proof = search(goal, [*map(kept, premises)], budget)
-        return proof and proof.fact
+        return proof.fact if proof else None
     except (KernelError, RecursionError):  # The solver gave up on a step that was promised, or a term is too deep.
         return None

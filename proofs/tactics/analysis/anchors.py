@@ -18,9 +18,9 @@ def zeros(setting: Setting, term: Term, x: Term) -> Iterator[Term]:
     """Values of x, in closed form, at which a term may be 0."""
     ring, top = setting.ring, setting.quotient(term).top
     for factor, _ in factored(top)[1] if top else ():
-        [unknown, *others] = dependants(setting, factor, x) or [None]
-        if unknown is None or others:
+        if len(found := dependants(setting, factor, x)) != 1:
             continue
+        [unknown] = found
         c, *rest = map(ring.term, ring.coefficients(factor, unknown))
         if len(rest) == 1:
             values = [over(-c, rest[0])]
@@ -30,15 +30,11 @@ def zeros(setting: Setting, term: Term, x: Term) -> Iterator[Term]:
         else:
             continue
         for value in values:
-            inverse = {LOG: EXP(value), EXP: LOG(value), SQRT: value * value}.get(head_of(unknown))  # type: ignore[arg-type]
+            inverses: dict[Term | None, Term] = {LOG: EXP(value), EXP: LOG(value), SQRT: value * value}
             if unknown is x:
                 yield value
-            elif inverse and is_defined(setting, inverse):
+            elif (inverse := inverses.get(head_of(unknown))) and setting.sample.is_finite(inverse).any():
                 yield from zeros(setting, arguments(unknown)[0] - inverse, x)
-
-
-def is_defined(setting: Setting, term: Term) -> bool:
-    return bool(setting.sample.is_finite(term).any())
 
 
 def ends(setting: Setting, x: Term) -> Iterator[Term]:

@@ -7,7 +7,7 @@ from functools import cache
 
 from proofs.axioms import calculus
 from proofs.kernel.sorts import KernelError
-from proofs.kernel.terms import AND, EQ, LE, LT, POW, Number, Term, Var
+from proofs.kernel.terms import AND, EQ, LE, LT, MUL, POW, Number, Term, Var
 from proofs.language.constants import EXP, INV, PHI, PI, SQRT, over, total
 from proofs.tactics.analysis import laws
 from proofs.tactics.analysis.budget import APPROXIMATE, CALCULUS, ELEMENTARY, FULL, Budget
@@ -124,7 +124,7 @@ def _exp_series(order: int) -> Lemma:
 
     def excess(x: Term) -> Term:
         terms = [Fraction((-1) ** k, math.factorial(k)) * POW(x, k) for k in range(order + 1)]
-        return (-1) ** order * (total(terms) - EXP(-x))
+        return MUL((-1) ** order, total(terms) - EXP(-x))
 
     return _from_zero(excess, lambda t: [_exp_series(order - 1)(t)] if order else [])
 
@@ -135,6 +135,6 @@ def phi_series(order: int) -> Lemma:
 
     def excess(x: Term) -> Term:
         terms = [(-HALF) ** k / math.factorial(k) / (2 * k + 1) * POW(x, 2 * k + 1) for k in range(order + 1)]
-        return (-1) ** order * (HALF + over(total(terms), SQRT(2 * PI)) - PHI(x))
+        return MUL((-1) ** order, HALF + over(total(terms), SQRT(2 * PI)) - PHI(x))
 
     return _from_zero(excess, lambda t: [_exp_series(order)(HALF * t * t)])

@@ -27,7 +27,7 @@ def varied(term: Term, old: Term, new: Term) -> Term:
     """Replace `old` wherever only smooth functions stand above it. A floor, say, is held constant."""
     if term is old:
         return new
-    if isinstance(term, App) and term.head in SMOOTH:
+    if isinstance(term, App) and term.head in (*SMOOTH, LE, LT):
         return term.head(*(varied(arg, old, new) for arg in term.args))
     return term
 

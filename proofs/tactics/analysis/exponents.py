@@ -55,7 +55,7 @@ def rewrite_exp(setting: Setting, x: Term) -> Promise | None:
         raised = _product([(Fraction(degree), laws.same(EXP(x)))])
         setting.add_root(EXP(x), degree, laws.chain(laws.reverse(raised), _restated(setting, exponent(raised), whole)))
     setting.pairs[x] = laws.same(EXP(x))
-    setting.meanings.setdefault(EXP(x), []).append(lemmas.exp_positive(x))
+    setting.meanings[EXP(x)].append(lemmas.exp_positive(x))
     return None
 
 

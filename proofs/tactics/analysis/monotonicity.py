@@ -18,7 +18,6 @@ from proofs.tactics.analysis.derivatives import SMOOTH, differentiable, increase
 from proofs.tactics.analysis.floats import Array, Points, exactly, unknowns
 from proofs.tactics.analysis.polynomials import ONE, Polynomial, factored
 from proofs.tactics.analysis.promises import Lemma, Promise, consequence, implies, law, lemma, supposed
-from proofs.tactics.analysis.quotients import is_comparison
 from proofs.tactics.analysis.sampling import Sample
 from proofs.tactics.analysis.setting import Setting
 
@@ -46,7 +45,7 @@ class Function:
 
     @cached_property
     def body(self) -> Term:
-        quotient = laws.right(self.setting.canonical(arguments(self.goal)[1] * INV(self.divisor)))
+        quotient = self.setting.simplified(arguments(self.goal)[1] * INV(self.divisor))
         return without_powers(varied(quotient, self.x, self.t))
 
     def at(self, value: Term) -> Term:
@@ -229,8 +228,8 @@ def _rise(
     else:
         # What is known of x is restated for t, which leaves one unknown fewer.
         between = Setting([*known, *inside], sign, budget)
-        about_x = [fact.claim for fact in known if x in subterms([fact.claim]) and is_comparison(fact.claim)]
-        moved = [between.holds(claim.head(*(varied(side, x, t) for side in claim.args))) for claim in about_x]
+        about_x = [fact.claim for fact in known if x in subterms([fact.claim]) and head_of(fact.claim) in (LE, LT)]
+        moved = [between.holds(varied(claim, x, t)) for claim in about_x]
         hypotheses = [fact for fact in (*known, *inside, *moved) if fact and x not in subterms([fact.claim])]
     proof = prove(sign, hypotheses)
     return proof and increases(low, high, t, ordered, derivative, proof)

@@ -218,6 +218,9 @@ class Field(ABC):
             self._canonical[term] = (_undivided(t, a) if b is Number(1) else _divided(t, a, b)).given(proof)
         return self._canonical[term]
 
+    def simplified(self, term: Term) -> Term:
+        return laws.right(self.canonical(term))
+
     def term(self, top: Polynomial, bottom: Counter[Term]) -> Term:
         return self.ring.term(top) * INV(laws.right(self._denominator(bottom)))
 

@@ -2,46 +2,31 @@
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from proofs.kernel import solver
-from proofs.kernel.encoding import Query
-from proofs.kernel.sorts import BOOL, INT
-from proofs.kernel.terms import ADD, MUL, NOT, POW, Number, Term
-from proofs.language.constants import EXP, LAMBERT_W, LOG, PI, conjunction
-from proofs.language.structure import arguments, head_of, subterms, unfolded
-from proofs.tactics.analysis import laws, lemmas
+from proofs.kernel.sorts import INT
+from proofs.kernel.terms import NOT, Term
+from proofs.language.constants import EXP, PI, conjunction
+from proofs.language.structure import arguments, head_of, subterms
+from proofs.tactics.analysis import lemmas
 from proofs.tactics.analysis.candidates import Pool
-from proofs.tactics.analysis.floats import ABBREVIATIONS, ROUNDING, Value, unknowns
-from proofs.tactics.analysis.polynomials import constant, leading
+from proofs.tactics.analysis.floats import ROUNDING, Value, unknowns
+from proofs.tactics.analysis.occurrences import exponents, generators
 from proofs.tactics.analysis.promises import Promise, consequence
-from proofs.tactics.analysis.quotients import is_comparison, is_connective
 from proofs.tactics.analysis.sampling import Sample, around, sample
 from proofs.tactics.analysis.spurious import Bent, near_misses
+from proofs.tactics.models import model
 
 if TYPE_CHECKING:
     from proofs.tactics.analysis.setting import Setting
 
 FIRST_STEPS, STEPS, MAX_POINTS = 4000, 300_000, 150
 QUERY_WORK, FAILURE_WORK, CHOICE_WORK = 1, 30, 3
-_DECIMALS = "(set-option :pp.decimal true)(set-option :pp.decimal_precision 40)"
-
-
-def generators(formulas: Iterable[Term]) -> list[Term]:
-    """The unknowns of the polynomials in normal formulas."""
-    found: dict[Term, None] = {}
-    for term in formulas:
-        if is_comparison(term) or is_connective(term) or head_of(term) in (ADD, MUL, POW):
-            found |= dict.fromkeys(generators(arguments(term)))
-        elif not isinstance(term, Number):
-            found[term] = None
-    return list(found)
 
 
 def refine(setting: Setting, raw: Term, goal: Term, allowance: int, helpers: Sequence[Promise]) -> Promise | None:
@@ -87,7 +72,7 @@ class _Problem:
         for generator in generators([formula]):
             if generator not in self._generators:
                 self._generators.append(generator)
-                for meaning in self._setting.meanings.get(generator, []):
+                for meaning in self._setting.meanings[generator]:
                     self._add(self._setting.normalised(meaning))
 
     def solve(self, allowance: int) -> Promise | None:
@@ -124,13 +109,8 @@ class _Problem:
         return any(g.sort == INT or g is PI or self._setting.is_transcendental(g) for g in self._generators)
 
     def _model(self, effort: solver.Effort) -> Sample:
-        query = Query([*self._premises, NOT(self._goal)], relaxed=True)
-        names = {query.names[term]: term for term in self._generators if term.sort != BOOL}
-        # Printing options outlast a script, so they are put back.
-        request = f"{_DECIMALS}(get-value ({' '.join(names)}))(set-option :pp.decimal false)"
-        output = solver.run(effort.script(query) + request, effort.seconds + 0.2)
-        found = re.findall(r"\((t\d+)\s+(\(-\s+)?([\d.]+)[?)]", output)
-        values = {names[name]: np.array([float(digits) * (-1 if minus else 1)]) for name, minus, digits in found}
+        found = model([*self._premises, NOT(self._goal)], self._generators, effort)
+        values = {term: np.array([float(value)]) for term, value in found.items()}
         given = {term: Value(value, ROUNDING * abs(value)) for term, value in values.items()}
         return Sample(Bent(self._setting, given, {}), 1)
 
@@ -156,14 +136,16 @@ class _Problem:
                 return False
         return True
 
-    def _rule_out(self, model: Sample, allowance: int) -> bool:
+    def _rule_out(self, point: Sample, allowance: int) -> bool:
         """The solver's own point is wrong in every way at once, so its neighbours tell more about what is missing."""
-        neighbours = self._spurious(around(model.points, unknowns(self._conditions)))
-        return self._choose(neighbours if neighbours.size else model, allowance)
+        neighbours = self._spurious(around(point.points, unknowns(self._conditions)))
+        return self._choose(neighbours if neighbours.size else point, allowance)
 
     def _choose(self, spurious: Sample, allowance: int) -> bool:
         self._setting.budget.spend(CHOICE_WORK)
-        pool = Pool(self._setting, self._exponents(), subterms([*self._raw, *self._generators]))
+        given = [self._goal, *self._premises][: self._given]
+        found = exponents(self._setting, self._raw, given, self._generators)
+        pool = Pool(self._setting, found, subterms([*self._raw, *self._generators]))
         chosen = pool.cover(spurious.only(np.arange(spurious.size) < MAX_POINTS), allowance - self._spent)
         new = [lemma for lemma in chosen or () if all(lemma.claim is not known.claim for known in self._lemmas)]
         for lemma in new:
@@ -173,54 +155,10 @@ class _Problem:
 
     def _sharpen(self) -> bool:
         """Say where each tangent touches, which floats cannot show to matter."""
-        exponents = [arguments(arguments(k.claim)[1])[0] for k in self._lemmas if _is_tangent(k.claim)]
-        for exponent in exponents:
+        touching = [arguments(arguments(k.claim)[1])[0] for k in self._lemmas if _is_tangent(k.claim)]
+        for exponent in touching:
             self._add(self._setting.normalised(lemmas.exp_touches_line(exponent)))
-        return bool(exponents)
-
-    def _exponents(self) -> list[Term]:
-        """Each a with exp(a) in the problem as written, or in its normal form, up to sign."""
-        setting, found = self._setting, {}
-        written = subterms(self._raw)
-        for _ in range(2):
-            written = subterms([*written, *(unfolded(term) for term in written if head_of(term) in ABBREVIATIONS)])
-        exponents = [self._exponent(term) for term in (*written, *self._generators)]
-        for exponent in filter(None, (*exponents, *self._linear_in_logarithms())):
-            top, bottom = setting.quotient(exponent)
-            if top:
-                found.setdefault(setting.term(top if leading(top) > 0 else -top, bottom), exponent)
-        return list(found.values())
-
-    def _exponent(self, term: Term) -> Term | None:
-        if head_of(term) not in (EXP, LOG, LAMBERT_W):
-            return None
-        setting, exponent = self._setting, arguments(term)[0] if head_of(term) is EXP else term
-        reached = subterms([laws.right(setting.canonical(term))])
-        is_used = any(g in self._generators and setting.is_transcendental(g) for g in reached)
-        is_proper = all(head_of(g) is not LOG or g in setting.pairs for g in reached)
-        return laws.right(setting.canonical(exponent)) if is_used and is_proper else None
-
-    def _linear_in_logarithms(self) -> Iterator[Term]:
-        """Logarithms with proportional coefficients as one, and each comparison that is worth exponentiating."""
-        setting, ring = self._setting, self._setting.ring
-        has_exponentials = any(head_of(g) is EXP and setting.is_transcendental(g) for g in self._generators)
-        for comparison in filter(is_comparison, subterms([self._goal, *self._premises][: self._given])):
-            polynomial, groups = ring.polynomial(arguments(comparison)[1]), defaultdict(list)
-            for unknown in ring.unknowns(polynomial):
-                if head_of(unknown) is LOG and unknown in setting.pairs:
-                    slope = ring.coefficients(polynomial, unknown)[-1]
-                    groups[ring.term(slope * constant(1 / leading(slope)))].append((leading(slope), unknown))
-            for shape, group in groups.items():
-                unit = min(abs(scale) for scale, _ in group)
-                if len(group) > 1:
-                    yield ring.term(sum(constant(scale / unit) * ring.unknown(u) for scale, u in group))
-                whole = ring.term(polynomial * constant(1 / unit))
-                if shape is Number(1) and has_exponentials and self._is_at_hand(EXP(whole)):
-                    yield whole
-
-    def _is_at_hand(self, term: Term) -> bool:
-        reached = generators([laws.right(self._setting.canonical(term))])
-        return all(g in self._generators for g in reached if self._setting.is_transcendental(g))
+        return bool(touching)
 
 
 def _is_tangent(claim: Term) -> bool:

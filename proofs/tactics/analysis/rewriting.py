@@ -63,7 +63,8 @@ def cases(choice: Term) -> list[tuple[Term, Term]]:
 def rewrite(setting: Setting, atom: Term) -> Promise | None:
     if atom is PI:
         bounds = AND(LT(Fraction("3.1415"), PI), LT(PI, Fraction("3.1416")))
-        return _stays(setting, PI, consequence(bounds, kept(calculus.pi_digits)))
+        setting.meanings[PI] += [consequence(bounds, kept(calculus.pi_digits))]
+        return None
     if not isinstance(atom, App):
         return None
     if atom.head in ABBREVIATIONS:
@@ -79,16 +80,13 @@ def rewrite(setting: Setting, atom: Term) -> Promise | None:
     return laws.inside(atom.head, simplest) if laws.right(simplest) is not x else _RULES[atom.head](setting, x)
 
 
-def _stays(setting: Setting, atom: Term, *meaning: Promise) -> None:
-    setting.meanings.setdefault(atom, []).extend(meaning)
-
-
 def _choice(setting: Setting, atom: Term) -> Promise | None:
     options = [_branch(atom, condition, value) for condition, value in cases(atom)]
     for option in options:
         if known := setting.holds(arguments(option.claim)[0]):
             return option.given(known)
-    return _stays(setting, atom, *options)
+    setting.meanings[atom] += options
+    return None
 
 
 def _branch(choice: Term, condition: Term, value: Term) -> Promise:
@@ -123,7 +121,7 @@ def _logarithm(setting: Setting, x: Term) -> Promise | None:
     if head is SQRT and (known := setting.holds(LT(0, args[0]))):
         return _log_of_root(args[0]).given(known)
     if not (positive := setting.holds(LT(0, x))):
-        return _stays(setting, LOG(x))
+        return None
     for factor, count in _factors(setting, x):
         if not (known := setting.holds(LT(0, factor))):
             continue
@@ -141,7 +139,8 @@ def _root(setting: Setting, x: Term) -> Promise | None:
     if isinstance(x, Number) and x.value in (0, 1):
         return consequence(EQ(SQRT(x), x), lemmas.root_nonnegative(x), lemmas.root_squared(x))
     if not (nonnegative := setting.holds(LE(0, x))):
-        return _stays(setting, SQRT(x), lemmas.root_nonnegative(x), lemmas.root_squared(x))
+        setting.meanings[SQRT(x)] += [lemmas.root_nonnegative(x), lemmas.root_squared(x)]
+        return None
     for factor, count in _factors(setting, x):
         if count < 0:
             if known := setting.holds(LT(0, factor)):
@@ -157,14 +156,16 @@ def _root(setting: Setting, x: Term) -> Promise | None:
                     )
                 return laws.chain(laws.inside(SQRT, setting.equal(x, part * rest)), split)
     setting.add_root(SQRT(x), 2, lemmas.root_squared(x).given(nonnegative))
-    return _stays(setting, SQRT(x), lemmas.root_nonnegative(x).given(nonnegative))
+    setting.meanings[SQRT(x)] += [lemmas.root_nonnegative(x).given(nonnegative)]
+    return None
 
 
 def _floor(setting: Setting, x: Term) -> Promise | None:
     if isinstance(x, Number):
         whole = Number(math.floor(x.value))
         return consequence(EQ(FLOOR(x), whole), lemmas.floor_bounds(x))
-    return _stays(setting, FLOOR(x), lemmas.floor_bounds(x))
+    setting.meanings[FLOOR(x)] += [lemmas.floor_bounds(x)]
+    return None
 
 
 def _phi(setting: Setting, x: Term) -> Promise | None:
@@ -172,17 +173,21 @@ def _phi(setting: Setting, x: Term) -> Promise | None:
     if top.is_zero():
         return consequence(EQ(PHI(x), lemmas.HALF), bounds.phi_reflected(x), laws.inside(PHI, consequence(EQ(-x, x))))
     # The lower tail is the one that floats can follow.
-    return bounds.phi_reflected(x) if leading(top) > 0 else _stays(setting, PHI(x), bounds.phi_range(x))
+    if leading(top) > 0:
+        return bounds.phi_reflected(x)
+    setting.meanings[PHI(x)] += [bounds.phi_range(x)]
+    return None
 
 
 def _lambert(setting: Setting, x: Term) -> Promise | None:
     if positive := setting.holds(LT(0, x)):
         setting.pairs[LAMBERT_W(x)] = _exp_of_lambert(x).given(positive)
-        return _stays(
-            setting, LAMBERT_W(x), consequence(LT(0, LAMBERT_W(x)), lemmas.lambert_of_nonnegative(x), positive)
-        )
-    known = setting.holds(LE(0, x))
-    return _stays(setting, LAMBERT_W(x), lemmas.lambert_of_nonnegative(x).given(known) if known else lemmas.lambert(x))
+        meaning = consequence(LT(0, LAMBERT_W(x)), lemmas.lambert_of_nonnegative(x), positive)
+    else:
+        known = setting.holds(LE(0, x))
+        meaning = lemmas.lambert_of_nonnegative(x).given(known) if known else lemmas.lambert(x)
+    setting.meanings[LAMBERT_W(x)] += [meaning]
+    return None
 
 
 _RULES: dict[Term, Callable[[Setting, Term], Promise | None]] = {

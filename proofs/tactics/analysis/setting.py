@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -35,7 +36,7 @@ class Setting(Field):
         # Short hypotheses come first, because they are what makes the terms of long ones defined.
         self.hypotheses = sorted(parts.values(), key=lambda part: len(subterms([part.claim])))
         self.budget = budget
-        self.meanings: dict[Term, list[Promise]] = {}  # What is known of each unknown that is a function's value.
+        self.meanings = defaultdict[Term, list[Promise]](list)  # What is known of each function's value.
         self.pairs: dict[Term, Promise] = {}  # For some terms a, exp(a) = something.
         self.roots: dict[Term, Root] = {}
         self._goal = goal
@@ -102,7 +103,7 @@ class Setting(Field):
 
     def add_root(self, root: Term, degree: int, equation: Promise) -> None:
         self.roots[root] = Root(degree, equation)
-        self.meanings.setdefault(root, []).append(equation)
+        self.meanings[root].append(equation)
 
     def is_transcendental(self, term: Term) -> bool:
         return head_of(term) in (EXP, LOG, PHI, LAMBERT_W) and term not in self.roots

@@ -32,7 +32,7 @@ class Bent(Points):
 
     def _atom(self, term: Term) -> Value:
         setting = self._setting
-        if head_of(term) is not INV and (canonical := laws.right(setting.canonical(term))) is not term:
+        if head_of(term) is not INV and (canonical := setting.simplified(term)) is not term:
             return self._value(canonical)
         if term in setting.roots:
             degree, equation = setting.roots[term]

@@ -96,7 +96,7 @@ def _split(setting: Setting, goal: Term) -> Promise | None:
     """The cases of the innermost maximum, minimum or condition that is still open."""
     known = [normal for _, normal in setting.known()]
     for term in subterms([goal, *(fact.claim for fact in known)]):
-        if head_of(term) in CHOICES and laws.right(setting.canonical(term)) is term:
+        if head_of(term) in CHOICES and setting.simplified(term) is term:
             condition = cases(term)[0][0]
             if head_of(term) is not IF:
                 return laws.either_order(*arguments(condition))
