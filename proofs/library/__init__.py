@@ -5,8 +5,9 @@ from typing import Any
 
 # Each topic, in the order of its imports, with its public names.
 _TOPICS = {
-    "sums": "sum_last sum_constant sum_monotone sum_congruent sum_linear sum_nonnegative term_le_sum sum_single "
-    "sum_swap sum_split exp_sum product_congruent product_nonnegative product_monotone",
+    "sums": "sum_last sum_empty sum_constant sum_monotone sum_congruent sum_linear sum_nonnegative term_le_sum "
+    "sum_single sum_swap sum_split exp_sum "
+    "product_last product_empty product_congruent product_nonnegative product_monotone",
     "expectation": "integrable_linear linearity dominated expectation_monotone expectation_nonnegative expectation_sum "
     "probability_at_most_one markov chernoff",
     "independence": "Independent IndependentTable independent_product independent_shifted independent_sum_mgf",

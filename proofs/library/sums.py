@@ -15,6 +15,12 @@ def sum_last(proof: Proof) -> None:
     proof.conclude(by=sum_recursion)
 
 
+@theorem(given=[n <= 0], claim=Eq(Sum(f(j), (j, 1, n)), 0))
+def sum_empty(proof: Proof) -> None:
+    """With sum_last, this is all that induction needs."""
+    proof.conclude(by=sum_recursion)
+
+
 @theorem(claim=Eq(Sum(c, (j, 1, n)), Max(n, 0) * c), automatic=True)
 def sum_constant(proof: Proof) -> None:
     """A sum of n equal terms."""
@@ -92,6 +98,18 @@ def sum_split(proof: Proof) -> None:
     """The first m terms, and the n that follow."""
     proof.induction(n)
     proof.conclude(by=sum_recursion)
+
+
+@theorem(given=[n >= 1], claim=Eq(Product(f(j), (j, 1, n)), Product(f(j), (j, 1, n - 1)) * f(n)))
+def product_last(proof: Proof) -> None:
+    """Split off the last factor."""
+    proof.conclude(by=product_recursion)
+
+
+@theorem(given=[n <= 0], claim=Eq(Product(f(j), (j, 1, n)), 1))
+def product_empty(proof: Proof) -> None:
+    """With product_last, this is all that induction needs."""
+    proof.conclude(by=product_recursion)
 
 
 @theorem(claim=Eq(exp(Sum(f(j), (j, 1, n))), Product(exp(f(j)), (j, 1, n))))

@@ -1,5 +1,6 @@
 """A checked proof, as text."""
 
+import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -43,3 +44,5 @@ def print_derivations(namespace: Mapping[str, Any]) -> None:
             print(transcript(theorem), end="\n\n")
     except ProofError as error:
         raise SystemExit(str(error)) from None
+    except BrokenPipeError:  # The reader, such as head, has seen enough.
+        os._exit(0)
