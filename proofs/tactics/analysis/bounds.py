@@ -13,7 +13,7 @@ from proofs.tactics.analysis import laws
 from proofs.tactics.analysis.budget import APPROXIMATE, CALCULUS, ELEMENTARY, FULL, Budget
 from proofs.tactics.analysis.derivatives import differentiable, increases, slope, without_powers
 from proofs.tactics.analysis.lemmas import HALF
-from proofs.tactics.analysis.promises import Lemma, Promise, axiom_at, consequence, implies, lemma, supposed
+from proofs.tactics.analysis.promises import Lemma, Promise, axiom_at, consequence, implies, kept, lemma, supposed
 
 _t = Var("t")
 
@@ -137,4 +137,8 @@ def phi_series(order: int) -> Lemma:
         terms = [(-HALF) ** k / math.factorial(k) / (2 * k + 1) * POW(x, 2 * k + 1) for k in range(order + 1)]
         return MUL((-1) ** order, HALF + over(total(terms), SQRT(2 * PI)) - PHI(x))
 
-    return _from_zero(excess, lambda t: [_exp_series(order)(HALF * t * t)])
+    def reasons(t: Term) -> list[Promise]:
+        # Lowest order first, or each proof would wait inside the next and overflow the stack.
+        return [kept(_exp_series(k)(HALF * t * t).fact) for k in range(order + 1)][-1:]
+
+    return _from_zero(excess, reasons)
