@@ -40,22 +40,28 @@ def rewrite_exp(setting: Setting, x: Term) -> Promise | None:
     known = list(setting.pairs.values())
     with_one = [*known, laws.same(EXP(1))] if x.free else known
     found = [c for basis in (known, known[::-1], with_one) if (c := _combination(setting, x, basis))]
-    if combination := min(found, key=_denominator, default=None):
-        degree = _denominator(combination)
-        whole = _product([(scale * degree, pair) for scale, pair in combination])
-        if degree == 1:
-            return _restated(setting, x, whole)
-        [(scale, pair), *others] = combination
-        if not others and scale * degree != 1:
-            return _restated(
-                setting, x, _product([(scale * degree, laws.same(EXP(exponent(pair) * (scale / scale.numerator))))])
-            )
-        if degree == 2:
-            return _restated(setting, x, lemmas.exp_of_half(exponent(whole), laws.right(whole)).given(whole))
-        raised = _product([(Fraction(degree), laws.same(EXP(x)))])
-        setting.add_root(EXP(x), degree, laws.chain(laws.reverse(raised), _restated(setting, exponent(raised), whole)))
+    combination = min(found, key=_denominator, default=None)
+    if combination and (equation := _through(setting, x, combination)):
+        return equation
     setting.pairs[x] = laws.same(EXP(x))
     setting.meanings[EXP(x)].append(lemmas.exp_positive(x))
+    return None
+
+
+def _through(setting: Setting, x: Term, combination: Combination) -> Promise | None:
+    """exp(x) as a product of powers. If it is a cube root or higher it stays, and is recorded as a root."""
+    degree = _denominator(combination)
+    whole = _product([(scale * degree, pair) for scale, pair in combination])
+    [(scale, pair), *others] = combination
+    if degree == 1:
+        return _restated(setting, x, whole)
+    if not others and scale.numerator != 1:
+        root = EXP(Fraction(1, degree) * exponent(pair))
+        return _restated(setting, x, _power(laws.same(root), scale.numerator))
+    if degree == 2:
+        return _restated(setting, x, lemmas.exp_of_half(exponent(whole), laws.right(whole)).given(whole))
+    raised = _power(laws.same(EXP(x)), degree)
+    setting.add_root(EXP(x), degree, laws.chain(laws.reverse(raised), _restated(setting, exponent(raised), whole)))
     return None
 
 
@@ -96,10 +102,9 @@ def _denominator(combination: Combination) -> int:
 
 def _is_modest(combination: Combination) -> bool:
     degree = _denominator(combination)
-    limits = [MAX_NUMERIC_POWER if isinstance(laws.right(pair), Number) else MAX_FACTORS for _, pair in combination]
-    return (
-        degree <= MAX_ROOT and sum(abs(c) * degree / top for (c, _), top in zip(combination, limits, strict=True)) <= 1
-    )
+    numeric = sum(abs(scale) for scale, pair in combination if isinstance(laws.right(pair), Number))
+    symbolic = sum(abs(scale) for scale, _ in combination) - numeric
+    return degree <= MAX_ROOT and symbolic * degree <= MAX_FACTORS and numeric * degree <= MAX_NUMERIC_POWER
 
 
 def _times(first: Promise, second: Promise) -> Promise:

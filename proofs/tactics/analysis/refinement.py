@@ -11,7 +11,7 @@ import numpy as np
 from proofs.kernel import solver
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import NOT, Term
-from proofs.language.constants import EXP, PI, conjunction
+from proofs.language.constants import EXP, PI
 from proofs.language.structure import arguments, head_of, subterms
 from proofs.tactics.analysis import lemmas
 from proofs.tactics.analysis.candidates import Pool
@@ -25,17 +25,17 @@ from proofs.tactics.models import model
 if TYPE_CHECKING:
     from proofs.tactics.analysis.setting import Setting
 
-FIRST_STEPS, STEPS, MAX_POINTS = 4000, 300_000, 150
+FIRST_STEPS, STEPS = 4000, 300_000  # For the solver, before and after lemmas are chosen.
+MAX_POINTS = 150
 QUERY_WORK, FAILURE_WORK, CHOICE_WORK = 1, 30, 3
 
 
-def refine(setting: Setting, raw: Term, goal: Term, allowance: int, helpers: Sequence[Promise]) -> Promise | None:
+def refine(setting: Setting, raw: Term, goal: Term, allowance: int) -> Promise | None:
     """Prove `goal`, the normal form of `raw`: first from the hypotheses that bring no new function, then from all."""
-    known = [*setting.known(), *((helper.claim, setting.normalised(helper)) for helper in helpers)]
-    related = _related(known, goal)
+    related = _related(setting.known(), goal)
     mentioned = set(subterms([goal]))
     near = [(r, n) for r, n in related if all(g in mentioned or not arguments(g) for g in generators([n.claim]))]
-    is_enough = near != related and not helpers and not sample([n.claim for _, n in near], goal, {}).refutes(goal)
+    is_enough = near != related and not sample([n.claim for _, n in near], [goal], {}).refutes(goal)
     for chosen in [near, related] if is_enough else [related]:
         problem = _Problem(setting, goal, [normal for _, normal in chosen], [raw, *(claim for claim, _ in chosen)])
         if proof := problem.solve(allowance):
@@ -53,6 +53,8 @@ def _related(known: Sequence[tuple[Term, Promise]], goal: Term) -> list[tuple[Te
 
 
 class _Problem:
+    """A goal and premises in normal form, to which lemmas are added. `raw` is how they were written."""
+
     def __init__(self, setting: Setting, goal: Term, premises: list[Promise], raw: list[Term]) -> None:
         self._setting, self._goal, self._raw = setting, goal, raw
         self._conditions = [NOT(goal), *(premise.claim for premise in premises)]
@@ -119,9 +121,9 @@ class _Problem:
         """True points. If the goal is algebraic, it is a hypothesis that must be bent, so the goal fails at them."""
         setting = self._setting
         algebraic = [c for c in self._conditions if not any(map(setting.is_transcendental, subterms([c])))]
-        return (
-            sample(algebraic, conjunction(self._conditions), {}) if self._conditions[0] in algebraic else setting.sample
-        )
+        if NOT(self._goal) in algebraic:
+            return sample(algebraic, self._conditions, {})
+        return setting.sample
 
     def _spurious(self, start: Sample) -> Sample:
         spurious = near_misses(self._setting, start, self._conditions, self._generators, len(self._lemmas))

@@ -36,17 +36,20 @@ class Sample:
         return Sample(self.points.only(chosen), len(np.arange(self.size)[chosen]))
 
 
-def sample(hypotheses: Sequence[Term], goal: Term, solved: Mapping[Term, Term]) -> Sample:
-    """Draw on many scales, and draw again the unknowns of each hypothesis that fails."""
+def sample(hypotheses: Sequence[Term], goals: Sequence[Term], solved: Mapping[Term, Term]) -> Sample:
+    """Draw on many scales, and draw again the unknowns of each hypothesis that fails.
+
+    The points have values for the unknowns of the `goals` too. A lone goal that fails at one of them ends the work.
+    """
     random = np.random.default_rng(0)
-    free = [unknown for unknown in unknowns([*hypotheses, goal, *solved.values()]) if unknown not in solved]
+    free = [unknown for unknown in unknowns([*hypotheses, *goals, *solved.values()]) if unknown not in solved]
     landmarks = _landmarks(hypotheses)
     values = {unknown: _draw(unknown, landmarks, random) for unknown in free}
     for _ in range(REPAIRS):
         drawn = Sample(Points({unknown: exactly(values[unknown]) for unknown in free}, solved), DRAWS)
         met = [drawn.holds(hypothesis) for hypothesis in hypotheses]
         good = np.flatnonzero(np.all([np.ones(DRAWS, bool), *met], axis=0))
-        if len(good) >= KEPT or drawn.fails(goal)[good[:KEPT]].any():
+        if len(good) >= KEPT or (len(goals) == 1 and drawn.fails(goals[0])[good[:KEPT]].any()):
             break
         for unknown in free:
             to_blame = [~m for h, m in zip(hypotheses, met, strict=True) if unknown in _depends_on(h, solved)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -72,7 +72,7 @@ class Setting(Field):
     @cached_property
     def sample(self) -> Sample:
         solved = {unknown: laws.right(equation) for unknown, equation in self._solved.items()}
-        return sample([hypothesis.claim for hypothesis in self._unsolved], self._goal, solved)
+        return sample([hypothesis.claim for hypothesis in self._unsolved], [self._goal], solved)
 
     def known(self) -> list[tuple[Term, Promise]]:
         """Each hypothesis with its normal form. While one is being read, only the earlier ones are known."""
@@ -116,11 +116,11 @@ class Setting(Field):
             self._sides[formula] = given or self.follows(formula, SIDE_LEMMAS)
         return self._sides[formula]
 
-    def follows(self, goal: Term, lemmas: int, helpers: Sequence[Promise] = ()) -> Promise | None:
+    def follows(self, goal: Term, lemmas: int) -> Promise | None:
         """The goal, by polynomial arithmetic with at most this many lemmas about its functions."""
         if self.sample.refutes(goal):
             return None
         self.known()
         normal = self.normal(goal)
-        proof = refine(self, goal, laws.right(normal), lemmas, helpers)
+        proof = refine(self, goal, laws.right(normal), lemmas)
         return proof and laws.backwards(normal, proof)

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import islice, product
 
-from proofs.kernel.sorts import REAL
+from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, OR, App, Const, Term, fresh
 from proofs.language.constants import CEILING, EXP, FLOOR, LAMBERT_W
-from proofs.language.structure import arguments, head_of, subterms
+from proofs.language.structure import arguments, head_of, subterms, variables
 from proofs.tactics.analysis import laws
 from proofs.tactics.analysis.budget import CALCULUS, Budget, Exhausted
 from proofs.tactics.analysis.floats import is_unknown
@@ -20,7 +20,7 @@ from proofs.tactics.analysis.quotients import is_comparison
 from proofs.tactics.analysis.rewriting import CHOICES, cases
 from proofs.tactics.analysis.setting import Setting
 
-MAX_DEPTH, FEW_LEMMAS, MANY_LEMMAS, MAX_WEAKENINGS = 7, 4, 14, 200
+MAX_DEPTH, FEW_LEMMAS, MANY_LEMMAS, MAX_WEAKENINGS, MAX_FIRST_INTEGER = 7, 4, 14, 200, 100
 
 _denied = {
     LE: law(lambda x, y: implies(LT(y, x), NOT(LE(x, y)))),
@@ -29,8 +29,8 @@ _denied = {
 _antisymmetry = law(lambda x, y: implies(LE(x, y), LE(y, x), EQ(x, y)))
 _unequal = law(lambda x, y: implies(OR(LT(x, y), LT(y, x)), NOT(EQ(x, y))))
 _otherwise = law(lambda p, q: implies(IMPLIES(NOT(p), q), OR(p, q)))
+_first_or_later = law(lambda i, j: implies(LE(j, i), OR(EQ(i, j), LE(j + 1, i))))
 _swapped = law(lambda p, q: implies(OR(q, p), OR(p, q)))
-_as_cases = law(lambda p, q: implies(IMPLIES(p, q), OR(NOT(p), q)))
 
 
 def search(goal: Term, hypotheses: Sequence[Promise], budget: Budget, depth: int = 0) -> Promise | None:
@@ -66,11 +66,17 @@ def _attempts(setting: Setting, goal: Term, again: Prove, deeper: Prove) -> Iter
     if split:
         yield laws.by_cases(split, lambda case: deeper(goal, [*setting.hypotheses, case]))
         return
+    if either := next((known for known in setting.hypotheses if head_of(known.claim) is OR), None):
+        others = [known for known in setting.hypotheses if known is not either]
+        yield laws.by_cases(either, lambda case: deeper(goal, [*others, case]))
+        return
     if head_of(goal) in (LE, LT) and setting.budget.level >= CALCULUS:
         for method in (_by_substitution, partial(by_monotonicity, written=goal)):
             proof = method(setting, laws.right(normal), prove=deeper)
             yield proof and laws.backwards(normal, proof)
     yield setting.follows(goal, MANY_LEMMAS)
+    if setting.budget.level >= CALCULUS and (first := _first_integer(setting, goal)):
+        yield laws.by_cases(first, lambda case: deeper(goal, [*setting.hypotheses, case]))
 
 
 def _by_logic(setting: Setting, goal: Term, prove: Prove) -> Iterator[Promise | None]:
@@ -100,9 +106,18 @@ def _split(setting: Setting, goal: Term) -> Promise | None:
             condition = cases(term)[0][0]
             if head_of(term) is not IF:
                 return laws.either_order(*arguments(condition))
-            return (
-                laws.trichotomy(*arguments(condition)) if is_comparison(condition) else laws.excluded_middle(condition)
-            )
+            if is_comparison(condition):
+                return laws.trichotomy(*arguments(condition))
+            return laws.excluded_middle(condition)
+    return None
+
+
+def _first_integer(setting: Setting, goal: Term) -> Promise | None:
+    """An integer variable is at its least value, or above it. A claim may fail for the reals in between."""
+    for n in (n for n in variables([goal]) if n.sort == INT and n in setting.sample.points.given):
+        least = int(setting.sample.points.value(n).middle.min(initial=MAX_FIRST_INTEGER))
+        if abs(least) < MAX_FIRST_INTEGER and (bounded := setting.holds(LE(least, n))):
+            return _first_or_later(n, least).given(bounded)
     return None
 
 
