@@ -12,11 +12,11 @@ etc_unit_gap etc_exploration_cost"""
 
 IMPORTS = ["-c", "import sympy, z3"]
 LIBRARY = (
-    "from proofs.crosscheck.loading import load_library as load; theorems = [t for s in load() for t in s.theorems]"
+    "from proofs.verifying.loading import load_library as load; theorems = [t for s in load() for t in s.theorems]"
 )
 PROVE_PART_1 = ["-c", f"from proofs import library; [getattr(library, name).axioms for name in {PART_1.split()}]"]
 PROVE_ALL = ["-c", f"{LIBRARY}; [theorem.axioms for theorem in theorems]"]
-ONE_PROCESS = ["-c", "from proofs.crosscheck.jobs import of_library; [*of_library(False)]"]
+ONE_PROCESS = ["-c", "from proofs.verifying.jobs import of_library; [*of_library(False)]"]
 
 # What is timed and on which clock, then its baseline.
 ROWS = [

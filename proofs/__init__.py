@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from proofs.claims import Verdict, check
-    from proofs.crosscheck.explanations import Contents, Explanation
-    from proofs.crosscheck.plan import Plan, plan
-    from proofs.crosscheck.regret import RegretComparison, regret
-    from proofs.crosscheck.results import Verification
-    from proofs.crosscheck.showing import show
-    from proofs.crosscheck.verification import verify
     from proofs.language.definitions import define
     from proofs.language.notation import Always, E, Exists, ForAll, Indicator, Integrable, P, Phi, variables
+    from proofs.numerics.plan import Plan, plan
+    from proofs.numerics.regret import RegretComparison, regret
     from proofs.reporting.writing import Report, report
+    from proofs.showing.request import show
+    from proofs.showing.results import Contents, Explanation
     from proofs.tactics.failures import ProofError
     from proofs.tactics.proof import Proof
     from proofs.tactics.statements import Conjecture, conjecture
     from proofs.tactics.theorems import Theorem, theorem
+    from proofs.verifying.results import Verification
+    from proofs.verifying.verification import verify
 
 __all__ = [
     "Always", "Conjecture", "Contents", "E", "Exists", "Explanation", "ForAll", "Indicator", "Integrable", "P", "Phi",
@@ -28,12 +28,12 @@ __all__ = [
 # Names load on first use, so that `banditproof --help` waits for neither sympy nor numpy.
 _HOMES = {
     "claims": "Verdict check",
-    "crosscheck.plan": "Plan plan",
-    "crosscheck.regret": "RegretComparison regret",
-    "crosscheck.explanations": "Contents Explanation",
-    "crosscheck.results": "Verification",
-    "crosscheck.showing": "show",
-    "crosscheck.verification": "verify",
+    "numerics.plan": "Plan plan",
+    "numerics.regret": "RegretComparison regret",
+    "showing.results": "Contents Explanation",
+    "verifying.results": "Verification",
+    "showing.request": "show",
+    "verifying.verification": "verify",
     "language.definitions": "define",
     "language.notation": "Always E Exists ForAll Indicator Integrable P Phi variables",
     "reporting.writing": "Report report",

@@ -15,7 +15,7 @@ def plan(
     json: JsonFlag = False,
 ) -> None:
     """Compare the textbook's m with those that minimise the bound and the exact regret."""
-    from proofs.crosscheck.plan import plan as make_plan
+    from proofs.numerics.plan import plan as make_plan
 
     with progress_bar("Searching"):
         result = make_plan(read_bandit(means, rewards, sigma), horizon, ties=ties)

@@ -31,7 +31,7 @@ def regret(
 ) -> None:
     """Set the proved bound on ETC's regret beside its exact value and a simulation."""
     from etc_sim.cluster import dask_executor
-    from proofs.crosscheck.regret import regret as compare
+    from proofs.numerics.regret import regret as compare
 
     bandit = read_bandit(means, rewards, sigma)
     with (

@@ -17,9 +17,9 @@ def show(
     as_json: JsonFlag = False,
 ) -> None:
     """Show a checked statement, its steps, and the lemmas and axioms that it rests on."""
-    from proofs.crosscheck import showing
+    from proofs.showing import request
 
-    shown = showing.show(name, file=file)
+    shown = request.show(name, file=file)
     fields = {key: value for key, value in asdict(shown).items() if latex or key != "latex"}
     print_json(fields) if as_json else print(shown.latex if latex else shown)
     raise typer.Exit(1 if fields.get("errors") or fields.get("status") == "failed" else 0)

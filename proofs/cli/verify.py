@@ -15,7 +15,7 @@ def verify(
     as_json: JsonFlag = False,
 ) -> None:
     """Prove the library or your files, and hold each bound to exact values and simulation."""
-    from proofs.crosscheck import verification
+    from proofs.verifying import verification
 
     with progress_bar("verifying") as progress:
         found = verification.verify(*files or (), progress=progress)

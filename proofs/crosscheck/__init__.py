@@ -1,1 +1,1 @@
-"""The commands that bring proofs and numbers together: verify, show, regret and plan. Private."""
+"""Trying a statement on concrete instances, by exact values and by simulation. Private."""

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
+from etc_sim.display import counted
 from proofs.crosscheck.instances import Instance
 from proofs.crosscheck.measurements import FALSE_ALARM_RATE, Measurement, simulated_ball
-from proofs.crosscheck.results import Check, Comparison, counted
+from proofs.crosscheck.results import Check, Comparison
 from proofs.crosscheck.rewards import Measure
 from proofs.crosscheck.trials import BITS, Bench, Trial
 from proofs.language import balls

@@ -6,11 +6,12 @@ from functools import reduce
 from itertools import product
 from typing import Any
 
+from etc_sim.display import counted
 from proofs.claims import check
 from proofs.crosscheck import knobs
 from proofs.crosscheck.checks import against_simulation_alone
 from proofs.crosscheck.knobs import Knob, Setting
-from proofs.crosscheck.results import Check, ConjectureResult, counted
+from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.crosscheck.trials import Bench, Trial
 from proofs.kernel.sorts import INT, REAL
 from proofs.tactics.statements import Statement

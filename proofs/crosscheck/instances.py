@@ -17,11 +17,11 @@ from typing import Any
 from flint import ctx
 
 from etc_sim import Bandit
+from etc_sim.display import counted
 from proofs.crosscheck import knobs
 from proofs.crosscheck.knobs import Knob, Setting
 from proofs.crosscheck.measurements import exact_ball
 from proofs.crosscheck.models import BEST, MU, A, Game, K, Model, R, Sample, primitive
-from proofs.crosscheck.results import counted
 from proofs.crosscheck.rewards import STANDARD_NORMAL, Measure, Reading, Rewards, UninterpretedError, magnitude
 from proofs.kernel.sorts import INT, OUTCOME, REAL
 from proofs.kernel.terms import AND, EQ, LE, LT, Lambda, Number, Term, Var

@@ -1,14 +1,14 @@
 """Everything that goes on the page, gathered from the library and from users' files."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from proofs.crosscheck.verification import Progress, gather
+from etc_sim.chunks import Progress
 from proofs.reporting import jobs
 from proofs.reporting.entries import Entry
 from proofs.reporting.figures import Drawing
+from proofs.verifying.gathering import gather_file, gather_library
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +39,12 @@ class Contents:
 
 
 def of_library(progress: Progress | None) -> Contents:
-    ends = [False, True][: os.cpu_count() or 1]
-    items: list[object] = [*gather("library", [(f"{jobs.__name__}:of_library", (end,)) for end in ends], progress)]
+    items = gather_library(jobs.__name__, progress)
     return Contents((), _chapters("library", items), [item for item in items if isinstance(item, Drawing)])
 
 
 def of_file(file: Path, progress: Progress | None) -> Chapter:
-    [chapter] = _chapters(file.name, gather(file.name, [(f"{jobs.__name__}:of_file", (file,))], progress))
+    [chapter] = _chapters(file.name, gather_file(jobs.__name__, file, progress))
     return chapter
 
 

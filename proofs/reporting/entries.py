@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
-from proofs.crosscheck.results import Check, ConjectureResult, Result, TheoremResult
+from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.kernel.sorts import OUTCOME
 from proofs.kernel.terms import AND, FORALL, Const, Lambda, Symbol, Term, Var
 from proofs.language.definitions import Definition, definitions
@@ -17,6 +17,7 @@ from proofs.reporting.formulas import formula
 from proofs.tactics.proof import Step
 from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Theorem
+from proofs.verifying.results import Result, TheoremResult
 
 Status = Literal["proved", "failed", "open", "refuted", "definition", "axiom"]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from etc_sim import Bandit, Estimate, MeanTail, best_explore, exact, simulate
 from proofs import library
-from proofs.crosscheck.plan import plan, textbook_explore
+from proofs.numerics.plan import plan, textbook_explore
 
 DIGITS = 15
 FALSE_ALARM_RATE = 1e-13  # For all the intervals of one figure together. A miss fails the report, so it must be rare.

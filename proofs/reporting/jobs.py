@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from proofs.axioms import AXIOMS
-from proofs.crosscheck.jobs import examine, prove, run_jobs
-from proofs.crosscheck.loading import Source, load_file, load_library
 from proofs.reporting import entries
 from proofs.reporting.entries import Entry
+from proofs.verifying.jobs import examine, prove, run_jobs
+from proofs.verifying.loading import Source, load_file, load_library
 
 
 class Heading(NamedTuple):

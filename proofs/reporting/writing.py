@@ -4,13 +4,13 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from etc_sim.display import Displayed
+from etc_sim.chunks import Progress
+from etc_sim.display import Displayed, counted
 from etc_sim.inputs import InputError
-from proofs.crosscheck.results import counted
-from proofs.crosscheck.verification import Progress, readable
 from proofs.reporting import contents
 from proofs.reporting.folder import PAGE, Folder, stamp
 from proofs.reporting.page import render
+from proofs.verifying.verification import readable
 
 
 @dataclass(frozen=True)

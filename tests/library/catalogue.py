@@ -1,4 +1,4 @@
-from proofs.crosscheck.loading import load_library
+from proofs.verifying.loading import load_library
 
 TOPICS = load_library()
 THEOREMS = {stated.name: stated for topic in TOPICS for stated in topic.theorems}

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofs.axioms import AXIOMS
-from proofs.crosscheck.loading import load_library
 from proofs.language.printing import mathml
 from proofs.reporting.formulas import formula
 from proofs.reporting.graph import laid_out, reduced
+from proofs.verifying.loading import load_library
 
 
 def outline(markup):

@@ -9,9 +9,9 @@ from etc_sim import Bandit, MeanTail
 from proofs import conjecture, library, verify
 from proofs.crosscheck import measurements
 from proofs.crosscheck.checks import cross_check
-from proofs.crosscheck.jobs import library_checks
-from proofs.crosscheck.loading import load_library
 from proofs.library.symbols import n
+from proofs.verifying.jobs import library_checks
+from proofs.verifying.loading import load_library
 
 WITH_EXACT_VALUES = """subgaussian_tail mean_upper_tail mean_lower_tail etc_misorder etc_regret etc_two_arm
 etc_tuned_regret etc_worst_case etc_unit_gap etc_exploration_cost etc_worst_case_sharp etc_gap_free

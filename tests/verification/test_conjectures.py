@@ -5,9 +5,9 @@ from sympy import Abs, Eq, Rational, Sum, exp, log, sqrt
 from proofs import E, ForAll, P, conjecture, define, variables, verify
 from proofs import library as lib
 from proofs.crosscheck import conjectures
-from proofs.crosscheck.loading import load_library
 from proofs.library import ETC, BestArm, IndependentRewards, Regret, SubgaussianRewards, gap, pulls
 from proofs.library.symbols import Delta, X, Xs, eps, i, k, m, mu, n, x
+from proofs.verifying.loading import load_library
 
 
 def tried(given, claim):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from proofs import verify
-from proofs.crosscheck.loading import load_file
+from proofs.verifying.loading import load_file
 
 GOOD = """
 @theorem("Säule", given=[x > 1], claim=x > 0)

@@ -7,7 +7,7 @@ import pytest
 
 from proofs import library, show
 from proofs.axioms import AXIOMS
-from proofs.crosscheck.typesetting import escaped
+from proofs.showing.typesetting import escaped
 
 AWKWARD = r'''
 rate = variables("λ_max")

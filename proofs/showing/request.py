@@ -6,9 +6,9 @@ import os
 from typing import TYPE_CHECKING
 
 from etc_sim.inputs import InputError
-from proofs.crosscheck.explanations import Contents, Explanation
-from proofs.crosscheck.isolation import Ended, running
-from proofs.crosscheck.verification import readable
+from proofs.showing.results import Contents, Explanation
+from proofs.verifying.isolation import Ended, running
+from proofs.verifying.verification import readable
 
 if TYPE_CHECKING:
     from proofs.language.definitions import Definition
@@ -23,10 +23,10 @@ def show(
     An unknown name or a file that cannot be read raises a ValueError.
     """
     if file is None or not isinstance(name, str | None):
-        from proofs.crosscheck.explaining import look_up  # Slow to import, and a file's process imports it anyway.
+        from proofs.showing.lookup import look_up  # Slow to import, and a file's process imports it anyway.
 
         return look_up(name, None)
-    with running([("proofs.crosscheck.explaining:in_file", (name, readable(file)))]) as items:
+    with running([("proofs.showing.lookup:in_file", (name, readable(file)))]) as items:
         shown: Explanation | Contents | Ended = next(items)
     if isinstance(shown, Ended):
         raise InputError(f"{file}: its process ended with status {shown.status} before anything could be shown")

@@ -11,11 +11,11 @@ from etc_sim.display import Displayed, table
 from etc_sim.exact_regret import check_exact_law
 from etc_sim.inputs import TIE_RULES, Number, checked_horizon, one_of
 from etc_sim.search import least_of_convex
-from proofs.crosscheck.regret import describe, regret_theorem
 from proofs.language import evaluation
 from proofs.language.from_sympy import to_term, to_variable
 from proofs.library.optimal_m import textbook_m
 from proofs.library.symbols import Delta, n, sigma
+from proofs.numerics.regret import describe, regret_theorem
 
 
 @dataclass(frozen=True)

@@ -19,12 +19,12 @@ from unittest.mock import patch
 
 from proofs import library
 from proofs.axioms import AXIOMS
-from proofs.crosscheck.source import Unparsed, top_level
 from proofs.kernel import rules
 from proofs.language.definitions import Definition, definitions
 from proofs.tactics.statements import Conjecture, Statement
 from proofs.tactics.theorems import Theorem, describe
 from proofs.tactics.transcript import theorems_in
+from proofs.verifying.blocks import Unparsed, top_level
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,17 @@ from pathlib import Path
 
 from etc_sim.inputs import InputError
 from proofs.axioms import AXIOMS
-from proofs.crosscheck import typesetting
-from proofs.crosscheck.explanations import Contents, Explanation, Status, heading
-from proofs.crosscheck.jobs import prove
-from proofs.crosscheck.loading import Source, load_file, load_library
 from proofs.kernel.terms import Term
 from proofs.language.definitions import Definition
 from proofs.language.printing import sorts, text
 from proofs.language.structure import arguments
+from proofs.showing import typesetting
+from proofs.showing.results import Contents, Explanation, Status, heading
 from proofs.tactics.statements import Sequent, Statement
 from proofs.tactics.theorems import Theorem
 from proofs.tactics.transcript import line
+from proofs.verifying.jobs import prove
+from proofs.verifying.loading import Source, load_file, load_library
 
 Subject = Statement | Definition | Term  # A term is an axiom.
 

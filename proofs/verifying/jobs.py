@@ -8,12 +8,13 @@ from pathlib import Path
 from proofs.crosscheck.checks import cross_check
 from proofs.crosscheck.conjectures import attack
 from proofs.crosscheck.instances import Space
-from proofs.crosscheck.loading import foreign_axioms, load_file, load_library
-from proofs.crosscheck.results import Check, Result, TheoremResult
+from proofs.crosscheck.results import Check
 from proofs.kernel import rules
 from proofs.tactics.failures import ProofError
 from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Theorem
+from proofs.verifying.loading import foreign_axioms, load_file, load_library
+from proofs.verifying.results import Result, TheoremResult
 
 Job = Callable[[], Sequence[Result]]
 Finished = tuple[int, int, Sequence[Result]]  # A job's place, the number of jobs, and what it found.

@@ -1,0 +1,1 @@
+"""`show`: a checked statement as text or as LaTeX. Private."""
