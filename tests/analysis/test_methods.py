@@ -35,6 +35,8 @@ WITHOUT_CALCULUS = {
     "a constant": ("log(2)*log(3) <= 0.7616", "x > 0"),
     "a bound for a ceiling": ("ceil(x)*exp(-ceil(x)) <= (x + 1)*exp(-x)", "x > 0"),
     "cases": ("log(max(x, 1)) <= abs(x - 1)", "x > 0"),
+    "a term that its own side condition needs": ("1/2 < sqrt(cosh(min(x, 2)))", "x > 0, x = 2*y"),
+    "cases of a hypothesis": ("log(x^2) >= 2*log(abs(x))", "x > 1 or x < -1"),
     "a hypothesis exponentiated": ("x*exp(y) <= exp(z)", "x > 0, log(x) + y <= z"),
 }
 WITH_CALCULUS = {
@@ -60,6 +62,10 @@ def test_integers_have_gaps():
     claim = "2*ceil(4/D^2*log(n*D^2/4)) <= n"
     assert axioms_used(claim, ["n >= 4, D > 0"], ["n"]) is not None
     assert axioms_used(claim, ["n >= 4, D > 0"], levels=[QUICK, ELEMENTARY]) is None
+
+
+def test_the_least_integer_is_a_case_of_its_own():
+    assert axioms_used("n*log(n) >= 2*log(2)*(n - 1)", ["n >= 1"], ["n"]) is not None
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,8 @@ class Field(ABC):
 
     def quotient(self, term: Term) -> Quotient:
         if term not in self._quotients:
-            self._quotients[term] = self._quotient(term)
+            # A side condition met on the way may need this same term, and then its answer stands.
+            self._quotients.setdefault(term, self._quotient(term))
         return self._quotients[term]
 
     def _quotient(self, term: Term) -> Quotient:
@@ -112,7 +113,7 @@ class Field(ABC):
             return self._cancelled(a * self.expanded(d - b) + c * self.expanded(b - d), b | d)
         if head is INV and (inverse := self._inverse(args[0])):
             return inverse
-        if equation := self.rewrite(term):
+        if (equation := self.rewrite(term)) and term not in self._quotients:
             self._equations[term] = equation
             return self.quotient(laws.right(equation))
         if head is POW:
