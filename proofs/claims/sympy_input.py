@@ -5,15 +5,14 @@ from typing import Any
 
 import sympy
 
-from proofs.claims.estimates import HEADS
-from proofs.kernel.sorts import INT, REAL
+from proofs.claims.term_input import of_numbers
+from proofs.kernel.sorts import REAL
 from proofs.kernel.terms import Number, Term, Var
 from proofs.language.from_sympy import to_statement, to_term
 from proofs.language.notation import strictly
 from proofs.language.parsing import Chain, Compound, ReadingError, Statement
 from proofs.language.parsing.statements import conjuncts, whole
 from proofs.language.printing import text
-from proofs.language.structure import head_of, subterms
 
 _RELATIONS = {sympy.Le: "≤", sympy.Lt: "<", sympy.Ge: "≥", sympy.Gt: ">", sympy.Eq: "=", sympy.Ne: "≠"}
 _CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not", sympy.Implies: "→", sympy.Equivalent: "↔"}
@@ -62,9 +61,4 @@ def _statement(expr: Any, plain: dict[Any, Any]) -> Statement:
 def _side(expr: Any, plain: dict[Any, Any]) -> Term:
     with sympy.evaluate(False):
         expr = expr.xreplace(plain)
-    term = to_term(expr, REAL)
-    for part in subterms([term]):
-        head = head_of(part)
-        if not (head is None or head in HEADS or (isinstance(head, Var) and head.sort in (REAL, INT))):
-            raise ReadingError(f"check decides claims about numbers, and {text(part)} needs a proof script")
-    return term
+    return of_numbers(to_term(expr, REAL))

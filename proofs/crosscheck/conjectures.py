@@ -1,24 +1,27 @@
 """The search for an instance that refutes a statement. Finding none proves nothing."""
 
 import random
+import time
 from collections.abc import Iterator
 from functools import reduce
 from itertools import product
 from typing import Any
 
 from etc_sim.display import counted
-from proofs.claims import check
+from proofs.claims.term_input import claim_of
+from proofs.claims.workers import decide_by
 from proofs.crosscheck import knobs
 from proofs.crosscheck.checks import against_simulation_alone
 from proofs.crosscheck.knobs import Knob, Setting
 from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.crosscheck.trials import Bench, Trial
-from proofs.kernel.sorts import INT, REAL
-from proofs.tactics.statements import Statement
+from proofs.language.parsing import ReadingError
+from proofs.tactics.statements import Sequent, Statement
 
 DIGITS = 20
 INSTANCES, MAX_DRAWS = 1000, 8000
 CLIMBS, STEPS_PER_CLIMB = 25, 40
+SECONDS_OF_CHECK = 10
 
 
 def attack(statement: Statement) -> tuple[ConjectureResult, list[Check]]:
@@ -34,21 +37,19 @@ def attack(statement: Statement) -> tuple[ConjectureResult, list[Check]]:
         return left_open("UCB has no exact values, so it was only held to simulation"), checks
     search = _Search(bench)
     found = search.counterexample()
-    failure = f"false {bench.failure(search.smallest(found).instance)}" if found else _by_arithmetic(statement)
+    failure = f"false {bench.failure(search.smallest(found).instance)}" if found else _by_arithmetic(bench.sequent)
     if failure:
         return ConjectureResult(statement.name, statement.label, "refuted", failure), []
     return left_open(search.summary()), []
 
 
-def _by_arithmetic(statement: Statement) -> str | None:
+def _by_arithmetic(sequent: Sequent) -> str | None:
     """`check` reaches points that are not round, if the statement is one that it reads."""
-    variables = statement._sequent.variables
-    if any(variable.sort not in (INT, REAL) for variable in variables):
-        return None
     try:
-        verdict = check(statement.claim, statement.given, [v.name for v in variables if v.sort == INT])
-    except ValueError:
+        claim = claim_of(sequent.claim, sequent.givens)
+    except ReadingError:
         return None
+    verdict = decide_by(time.monotonic() + SECONDS_OF_CHECK, claim)
     return f"false\n{verdict.explanation}" if verdict.status == "refuted" else None
 
 

@@ -1,0 +1,34 @@
+"""Claims that are kernel terms already. A trip through sympy would cancel x/x, and with it the condition x ≠ 0."""
+
+from collections.abc import Sequence
+
+from proofs.claims.estimates import HEADS
+from proofs.kernel.sorts import BOOL, INT, REAL
+from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, Term, Var
+from proofs.language.parsing import Chain, Claim, Compound, ReadingError, Statement, parse_claim
+from proofs.language.printing import text
+from proofs.language.structure import arguments, head_of, subterms
+
+_RELATIONS: dict[Term | None, str] = {LE: "≤", LT: "<", EQ: "="}
+_CONNECTIVES: dict[Term | None, str] = {AND: "and", OR: "or", NOT: "not", IMPLIES: "→", EQ: "↔"}
+
+
+def claim_of(claim: Term, givens: Sequence[Term]) -> Claim:
+    first, *rest = (_statement(of_numbers(formula)) for formula in (claim, *givens))
+    return parse_claim(first, rest)
+
+
+def of_numbers(term: Term) -> Term:
+    """The term, if `check` knows every function in it."""
+    for part in subterms([term]):
+        head = head_of(part)
+        if not (head is None or head in HEADS or (isinstance(head, Var) and head.sort in (REAL, INT))):
+            raise ReadingError(f"check decides claims about numbers, and {text(part)} needs a proof script")
+    return term
+
+
+def _statement(formula: Term) -> Statement:
+    head, args = head_of(formula), arguments(formula)
+    if args[0].sort == BOOL:
+        return Compound(_CONNECTIVES[head], tuple(map(_statement, args)))
+    return Chain(args, (_RELATIONS[head],))
