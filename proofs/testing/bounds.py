@@ -11,8 +11,9 @@ from sympy.core.function import AppliedUndef
 
 from etc_sim import Bandit, Experiment, InputError, MeanTail, Misorder, exact_regret, tails
 from etc_sim.balls import certified
+from proofs.crosscheck.models import primitive
 from proofs.kernel.sorts import REAL
-from proofs.kernel.terms import AND, EQ, LE, Term, Var, fresh
+from proofs.kernel.terms import ABS, AND, EQ, LE, Number, Term, Var, fresh
 from proofs.language import evaluation
 from proofs.language.from_sympy import to_term
 from proofs.language.notation import Variable, variables
@@ -96,9 +97,19 @@ def _stated_bound(statement: Statement, values: Values, families: Families) -> t
     if not sides or (head_of(comparison) is not EQ and arguments(comparison)[1] is not sides[1]):
         raise InputError(f"{statement.name} states no upper bound")
     known = {each.name: (families if each.sort.domain else values).get(each.name) for each in sequent.variables}
-    if "sigma" not in known and values["sigma"] > 1:
-        raise InputError(f"{statement.name} is for σ at most 1, but these rewards have σ = {values['sigma']}")
+    if "sigma" not in known:
+        _check_noise(statement, values["sigma"])
     return statement._bound_at({name: value for name, value in known.items() if value is not None})
+
+
+def _check_noise(statement: Statement, sigma: Fraction | int) -> None:
+    """Rewards noisier than a statement allows cannot refute it. One that names no σ is taken to mean 1."""
+    parts = [part for given in statement._sequent.givens for part in operands(given, AND)]
+    allowed = [arguments(part)[-1] for part in parts if primitive(part) in ("Subgaussian", "SubgaussianRewards")]
+    allowed += [Number(Fraction(1, 2)) for part in parts if primitive(part) == "BoundedRewards"]
+    for most in [term for term in allowed if not term.free] or [Number(1)]:
+        if not evaluation.truth(LE(sigma, ABS(most))):
+            raise InputError(f"{statement.name} is for σ at most {text(most)}, but these rewards have σ = {sigma}")
 
 
 def _typed_bound(bound: Any, values: Values, families: Families) -> tuple[Term, evaluation.Point]:
