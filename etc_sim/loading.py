@@ -1,32 +1,51 @@
 """Run a user's Python file or module, and say in one message what went wrong if that fails."""
 
+import difflib
 import importlib
 import sys
-import sysconfig
-import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import dropwhile
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from etc_sim.inputs import InputError
-
-OWN_CODE = Path(__file__).parent
-LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")))
+from etc_sim.tracebacks import describe_exception
 
 
-class LoadError(InputError):
-    """A user's file exists, but has a syntax error or raises when it is run."""
+def load_factory(target: str) -> Any:
+    """The function that FILE.py:FACTORY or MODULE:FACTORY names. Its module sees no command-line arguments."""
+    source, _, name = (part.strip() for part in target.rpartition(":"))
+    source = source.removesuffix(":")  # pytest's habit: FILE.py::NAME
+    if not source or not all(part.isidentifier() for part in name.split(".")):
+        raise InputError(f"name the factory as FILE.py:FACTORY or MODULE:FACTORY, not {target!r}")
+    is_module = all(part.isidentifier() for part in source.split(".")) and not source.lower().endswith(".py")
+    sys.argv = [source]
+    found: Any = _load_module(source) if is_module else load_file(source)
+    for part in name.split("."):
+        if not hasattr(found, part):
+            close = difflib.get_close_matches(part, dir(found), n=1)
+            raise InputError(f"{source} has no {name}" + "".join(f": did you mean {each}?" for each in close))
+        found = getattr(found, part)
+    if not callable(found):
+        raise InputError(f"{name} in {source} is not a function factory(k, m, n, seed)")
+    return found
 
 
 def load_file(path: str | Path) -> ModuleType:
-    """Run a file as a module that is not `__main__`. It can import its neighbours, then and later."""
     file = Path(path).expanduser().absolute()
     try:
         source = file.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+    module = new_module(file)
+    with _reporting(path):
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def new_module(file: Path) -> ModuleType:
+    """An empty module for a file. It is not `__main__`, and can import its neighbours, then and later."""
     root, package = file.parent, list[str]()
     while (root / "__init__.py").is_file() and root != root.parent:
         root, package = root.parent, [root.name, *package]
@@ -37,12 +56,10 @@ def load_file(path: str | Path) -> ModuleType:
         name += "_"
     module = sys.modules[name] = ModuleType(name)
     module.__file__, module.__package__ = str(file), ".".join(package)
-    with _reporting(path):
-        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     return module
 
 
-def load_module(name: str) -> ModuleType:
+def _load_module(name: str) -> ModuleType:
     """Import a module that is installed or lies in the current folder."""
     _search_first(Path.cwd())
     with _reporting(name):
@@ -61,30 +78,6 @@ def _reporting(source: object) -> Iterator[None]:
     except SyntaxError as error:
         place = f"{error.filename}:{error.lineno}" if error.lineno else source
         line = f"\n    {error.text.strip()}" if error.text and error.text.strip() else ""
-        raise LoadError(f"{place}: syntax error: {error.msg}{line}") from error
+        raise InputError(f"{place}: syntax error: {error.msg}{line}") from error
     except (Exception, SystemExit) as error:
-        raise LoadError(f"loading {source} {describe_exception(error)}") from error
-
-
-def describe_exception(error: BaseException) -> str:
-    summary = "".join(traceback.format_exception_only(error)).strip()
-    return f"raised {summary}{whereabouts(traceback.extract_tb(error.__traceback__))}"
-
-
-def whereabouts(frames: Iterable[traceback.FrameSummary]) -> str:
-    """From a stack, outermost frame first: the user's innermost line, and a library's line below it if there is one."""
-    foreign = [frame for frame in dropwhile(lambda frame: not _is_ours(frame), frames) if not _is_plumbing(frame)]
-    users = [frame for frame in foreign if not frame.filename.startswith(LIBRARIES)]
-    shown = users[-1:] + [frame for frame in foreign[-1:] if frame not in users]
-    return "".join(
-        f"\n    {frame.filename}:{frame.lineno}, in {frame.name}" + (f": {frame.line}" if frame.line else "")
-        for frame in shown
-    )
-
-
-def _is_ours(frame: traceback.FrameSummary) -> bool:
-    return any(Path(frame.filename).is_relative_to(OWN_CODE.with_name(package)) for package in ("etc_sim", "proofs"))
-
-
-def _is_plumbing(frame: traceback.FrameSummary) -> bool:
-    return _is_ours(frame) or frame.filename.startswith(("<frozen importlib", importlib.__file__))
+        raise InputError(f"loading {source} {describe_exception(error)}") from error

@@ -14,7 +14,7 @@ from etc_sim.auditing.scenarios import Episode, Scenario, Size, Support, Symptom
 from etc_sim.auditing.watchdog import Abandoned, Watchdog, seed_globals
 from etc_sim.display import counted
 from etc_sim.inputs import InputError
-from etc_sim.loading import describe_exception
+from etc_sim.tracebacks import describe_exception
 
 Factory = Callable[..., Any]
 

@@ -23,7 +23,7 @@ from etc_sim.bandit import Bandit
 from etc_sim.display import counted
 from etc_sim.exact_regret import check_exact_law
 from etc_sim.inputs import TIE_RULES, InputError, checked_rate, checked_seed, one_of, whole_number
-from etc_sim.loading import describe_exception
+from etc_sim.tracebacks import describe_exception
 
 Simulator = Callable[[Experiment, int, int], Any]
 Floats = NDArray[np.float64]

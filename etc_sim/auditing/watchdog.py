@@ -15,7 +15,7 @@ from typing import TextIO, TypeVar
 
 import numpy as np
 
-from etc_sim.loading import whereabouts
+from etc_sim.tracebacks import whereabouts
 
 T = TypeVar("T")
 

@@ -58,7 +58,3 @@ def _limit_memory() -> None:
 
         with suppress(ValueError):  # A lower limit is already set.
             resource.setrlimit(resource.RLIMIT_DATA, (_MAX_MEMORY, _MAX_MEMORY))
-
-
-if __name__ == "__main__":
-    serve()

@@ -1,23 +1,19 @@
-"""The processes in which claims are decided. Only a process can be stopped wherever a solver is stuck.
-
-They are plain subprocesses, because multiprocessing would run the user's script again or fork the user's threads.
-"""
+"""The processes in which claims are decided. Only a process can be stopped wherever a solver is stuck."""
 
 import atexit
 import os
 import pickle
-import signal
 import sys
 import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
-from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
-from typing import Any
+from subprocess import DEVNULL, TimeoutExpired
 
 from proofs.claims import transport
 from proofs.claims.verdict import Verdict
 from proofs.language.parsing import Claim
+from proofs.processes import kill, start
 
 _MAX_IDLE = 4
 _GRACE = 0.25  # Seconds that a worker gets to end its solver and itself.
@@ -25,18 +21,8 @@ _GRACE = 0.25  # Seconds that a worker gets to end its solver and itself.
 
 class _Worker:
     def __init__(self) -> None:
-        # In a session of its own, Ctrl-C reaches it only through us, and its solver can be killed with it.
-        self.process: Any = Popen(
-            [sys.executable, "-P", "-m", "proofs.claims.serving"],
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=DEVNULL,
-            env={
-                **os.environ,
-                "PYTHONPATH": os.pathsep.join([transport.ROOT, os.environ.get("PYTHONPATH", "")]).rstrip(os.pathsep),
-            },
-            start_new_session=True,
-        )
+        path = filter(None, [transport.ROOT, os.environ.get("PYTHONPATH")])
+        self.process = start("proofs.claims.serving", path, stderr=DEVNULL)
         _alive.add(self)
 
     def stop(self) -> None:
@@ -49,8 +35,7 @@ class _Worker:
             with suppress(TimeoutExpired):
                 self.process.wait(_GRACE)
         finally:  # Even after a second Ctrl-C, and even if the worker has gone and left its solver.
-            with suppress(ProcessLookupError, PermissionError):
-                self.process.kill() if sys.platform == "win32" else os.killpg(self.process.pid, signal.SIGKILL)
+            kill(self.process.pid)
             self.process.wait()
 
     def retire(self) -> None:

@@ -16,15 +16,14 @@ from proofs.cli.check import check
 from proofs.cli.plan import plan
 from proofs.cli.regret import regret
 from proofs.cli.report import report
-from proofs.cli.shared import print_json
+from proofs.cli.shared import print_json, print_text
 from proofs.cli.show import show
 from proofs.cli.verify import verify
 
 BAD_INPUT = 2
 
-app = typer.Typer(add_completion=False)
+app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
-# One line a command, in the order of --help: verify, show, check, regret, plan, audit, report.
 app.command()(verify)
 app.command()(show)
 app.command(context_settings={"ignore_unknown_options": True})(check)  # A claim may start with a minus sign.
@@ -38,7 +37,7 @@ def print_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        print(f"banditproof {version('banditproof')}")
+        print_text(f"banditproof {version('banditproof')}")
         raise typer.Exit
 
 
@@ -51,7 +50,7 @@ def banditproof(
 ) -> None:
     """Prove bandit regret bounds, and hold them to exact values and simulation."""
     if context.invoked_subcommand is None:
-        print(context.get_help())
+        print_text(context.get_help())
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

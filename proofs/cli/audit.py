@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json
+from proofs.cli.shared import JsonFlag, print_json, print_text
 
 
 def audit(
@@ -28,7 +28,7 @@ def audit(
     timeout: Annotated[
         str, typer.Option(metavar="SECONDS", help="The time allowed for one round, and for one stage.")
     ] = "10",
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Look for ways in which a policy is not Explore-then-Commit."""
     from proofs.cli.audit_process import audit_apart
@@ -42,8 +42,8 @@ def audit(
         false_alarm_rate=false_alarm_rate,
         timeout=timeout,
     )
-    if json:
+    if as_json:
         print_json({"ok": result.ok, **asdict(result)})
     else:
-        print(result)
+        print_text(result)
     raise typer.Exit(0 if result.ok else 1)

@@ -1,6 +1,5 @@
 """Audit in a child process, which survives what a thread cannot: C code that prints, crashes or never yields."""
 
-import difflib
 import faulthandler
 import functools
 import multiprocessing
@@ -21,7 +20,8 @@ from etc_sim import Audit, Finding, InputError, audit
 from etc_sim.auditing.options import checked_timeout
 from etc_sim.auditing.watchdog import POLL_SECONDS, StallClock
 from etc_sim.inputs import checked_rate
-from etc_sim.loading import load_file, load_module, whereabouts
+from etc_sim.loading import load_factory
+from etc_sim.tracebacks import whereabouts
 
 LOADING_SECONDS = 60
 GRACE_SECONDS = 2
@@ -102,7 +102,7 @@ def _serve(target: str, options: dict[str, Any], channels: _Channels) -> None:
         if sys.platform != "win32":
             faulthandler.register(signal.SIGTERM, dump, chain=True)
         try:
-            factory = _find(target)
+            factory = load_factory(target)
             threading.Thread(target=_beat, args=[channels.heartbeat], daemon=True).start()
 
             @functools.wraps(factory)
@@ -127,21 +127,3 @@ def _beat(heartbeat: Any) -> None:
     while True:
         heartbeat.value += 1
         time.sleep(POLL_SECONDS)
-
-
-def _find(target: str) -> Any:
-    source, _, name = (part.strip() for part in target.rpartition(":"))
-    source = source.removesuffix(":")  # pytest's habit: FILE.py::NAME
-    if not source or not all(part.isidentifier() for part in name.split(".")):
-        raise InputError(f"name the factory as FILE.py:FACTORY or MODULE:FACTORY, not {target!r}")
-    is_module = all(part.isidentifier() for part in source.split(".")) and not source.lower().endswith(".py")
-    sys.argv = [source]
-    found: Any = load_module(source) if is_module else load_file(source)
-    for part in name.split("."):
-        if not hasattr(found, part):
-            close = difflib.get_close_matches(part, dir(found), n=1)
-            raise InputError(f"{source} has no {name}" + "".join(f": did you mean {each}?" for each in close))
-        found = getattr(found, part)
-    if not callable(found):
-        raise InputError(f"{name} in {source} is not a function factory(k, m, n, seed)")
-    return found

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json
+from proofs.cli.shared import JsonFlag, print_json, print_text
 
 _EXIT_STATUS = {"proved": 0, "refuted": 1, "undefined": 1, "vacuous": 1, "unknown": 3}
 
@@ -32,5 +32,5 @@ def check(
             f"no such option: {options[0]}" if options else "put the claim in quotes, and each condition after --given"
         )
     verdict = claims.check(words[0], given, integer, timeout)
-    print_json(asdict(verdict)) if as_json else print(verdict)
+    print_json(asdict(verdict)) if as_json else print_text(verdict)
     raise typer.Exit(_EXIT_STATUS[verdict.status])

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from proofs.cli.bandit_options import Horizon, Means, Rewards, Sigma, Ties, read_bandit
-from proofs.cli.shared import JsonFlag, print_json, progress_bar
+from proofs.cli.shared import JsonFlag, print_json, print_text, progress_bar
 
 
 def plan(
@@ -12,15 +12,15 @@ def plan(
     rewards: Rewards = "gaussian",
     sigma: Sigma = "1",
     ties: Ties = "random",
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
-    """Compare the textbook's m with those that minimise the bound and the exact regret."""
+    """Find the best m, and what the textbook's choice costs."""
     from proofs.numerics.plan import plan as make_plan
 
-    with progress_bar("Searching"):
+    with progress_bar("searching"):
         result = make_plan(read_bandit(means, rewards, sigma), horizon, ties=ties)
-    if json:
+    if as_json:
         choices = {"textbook": result.textbook, "bound": result.bound, "exact": result.exact}
         print_json({name: choice and asdict(choice) for name, choice in choices.items()})
     else:
-        print(result)
+        print_text(result)

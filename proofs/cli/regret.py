@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from proofs.cli.bandit_options import Horizon, Means, Rewards, Sigma, Ties, read_bandit
-from proofs.cli.shared import JsonFlag, print_json, progress_bar
+from proofs.cli.shared import JsonFlag, print_json, print_text, progress_bar
 
 
 def regret(
@@ -27,16 +27,16 @@ def regret(
         typer.Option(metavar="N", help="Threads to use, by default one a core; or Dask threads to keep busy."),
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Simulate on this Dask cluster.")] = None,
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
-    """Set the proved bound on ETC's regret beside its exact value and a simulation."""
+    """Set ETC's proved bound beside its exact and simulated regret."""
     from etc_sim.cluster import dask_executor
     from proofs.numerics.regret import regret as compare
 
     bandit = read_bandit(means, rewards, sigma)
     with (
         nullcontext() if scheduler is None else dask_executor(scheduler) as executor,
-        progress_bar("Regret") as progress,
+        progress_bar("simulating") as progress,
     ):
         result = compare(
             bandit,
@@ -51,8 +51,8 @@ def regret(
             executor=executor,
             progress=progress,
         )
-    if not json:
-        print(result)
+    if not as_json:
+        print_text(result)
         return
     simulation_keys = ("mean", "low", "high", "runs", "confidence", "commit_counts")
     simulated = result.simulated and {key: getattr(result.simulated, key) for key in simulation_keys}

@@ -5,20 +5,20 @@ from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json, progress_bar
+from proofs.cli.shared import JsonFlag, print_json, print_text, progress_bar
 
 
 def report(
     out: Annotated[str, typer.Option(metavar="DIR", help="The folder for index.html and the figures.")],
     files: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE.py ...]", help="Your own theorems and conjectures.")
+        list[str] | None, typer.Argument(metavar="FILE.py", help="Your own theorems and conjectures.")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Write one page with every theorem, its proof and the figures, to read offline."""
+    """Write one offline page with every theorem, proof and figure."""
     with progress_bar("reporting") as progress:
         from proofs.reporting import writing
 
         made = writing.report(*files or (), out=out, progress=progress)
-    print_json({"ok": made.ok, **asdict(made)}) if as_json else print(made)
+    print_json({"ok": made.ok, **asdict(made)}) if as_json else print_text(made)
     raise typer.Exit(0 if made.ok else 1)

@@ -5,21 +5,21 @@ from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json
+from proofs.cli.shared import JsonFlag, print_json, print_text
 
 
 def show(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="A theorem, definition or axiom. Leave it out to list them.")
+        str | None, typer.Argument(metavar="NAME", help="A theorem, definition or axiom. Leave it out to list them.")
     ] = None,
     file: Annotated[str | None, typer.Option(metavar="FILE.py", help="Look in your own file first.")] = None,
     latex: Annotated[bool, typer.Option("--latex", help="Write a LaTeX document.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show a checked statement, its steps, and the lemmas and axioms that it rests on."""
+    """Show a checked statement, its steps, and what it rests on."""
     from proofs.showing import request
 
     shown = request.show(name, file=file)
     fields = {key: value for key, value in asdict(shown).items() if latex or key != "latex"}
-    print_json(fields) if as_json else print(shown.latex if latex else shown)
+    print_json(fields) if as_json else print_text(shown.latex if latex else shown)
     raise typer.Exit(1 if fields.get("errors") or fields.get("status") == "failed" else 0)

@@ -5,19 +5,19 @@ from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json, progress_bar
+from proofs.cli.shared import JsonFlag, print_json, print_text, progress_bar
 
 
 def verify(
     files: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE.py ...]", help="Your own theorems and conjectures.")
+        list[str] | None, typer.Argument(metavar="FILE.py", help="Your own theorems and conjectures.")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Prove the library or your files, and hold each bound to exact values and simulation."""
+    """Prove the library or your files, and cross-check each bound."""
     from proofs.verifying import verification
 
     with progress_bar("verifying") as progress:
         found = verification.verify(*files or (), progress=progress)
-    print_json({"ok": found.ok, **asdict(found)}) if as_json else print(found)
+    print_json({"ok": found.ok, **asdict(found)}) if as_json else print_text(found)
     raise typer.Exit(0 if found.ok else 1)

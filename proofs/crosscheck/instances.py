@@ -26,7 +26,7 @@ from proofs.crosscheck.rewards import STANDARD_NORMAL, Measure, Reading, Rewards
 from proofs.kernel.sorts import INT, OUTCOME, REAL
 from proofs.kernel.terms import AND, EQ, LE, LT, Lambda, Number, Term, Var
 from proofs.language.constants import EXPECTATION
-from proofs.language.evaluation import EvaluationError, Evaluator, Point, Value, _opened
+from proofs.language.evaluation import EvaluationError, Evaluator, Point
 from proofs.language.names import OMEGA
 from proofs.language.printing import text
 from proofs.language.structure import arguments, head_of, is_defined, operands, unfolded
@@ -40,10 +40,6 @@ class _Frugal(Evaluator):
     """Gives up on long sums, since thousands of instances are waiting."""
 
     spent = 0
-
-    def at(self, function: Term, argument: Value) -> tuple[Evaluator, Term]:
-        variable, body = _opened(function)
-        return _Frugal({variable: argument}, self._supply, self), body
 
     def _each(self, function: Term, low: int, high: int) -> Iterator[tuple[Evaluator, Term]]:
         root = self

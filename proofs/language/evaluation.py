@@ -145,7 +145,7 @@ class Evaluator:
     def at(self, function: Term, argument: Value) -> tuple[Evaluator, Term]:
         """A lambda's body, and the evaluator in which its variable has the value `argument`."""
         variable, body = _opened(function)
-        return Evaluator({variable: argument}, self._supply, self), body
+        return type(self)({variable: argument}, self._supply, self), body
 
     def _evaluate(self, term: Term) -> Any:
         if isinstance(term, Number):

@@ -9,6 +9,7 @@ from proofs.language.names import GREEK, spelling
 
 class Text:
     stacks = False  # Whether fractions and exponents are laid out in two dimensions, and so need no brackets.
+    decimals = True
 
     def name(self, name: str) -> str:
         letter, subscript = spelling(name)
@@ -43,6 +44,8 @@ class Text:
 
 
 class Plain(Text):
+    decimals = False  # A program would take one for a float.
+
     def word(self, word: str) -> str:
         return {"π": "pi", "Φ": "Phi", "e": "exp(1)"}.get(word, word)
 

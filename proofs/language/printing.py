@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import Context, Decimal
 from enum import IntEnum, auto
+from fractions import Fraction
 from typing import NamedTuple
 
 from proofs.kernel import terms
@@ -42,7 +43,9 @@ def sorts(variables: Iterable[Var]) -> str:
         sort = variable.sort
         words = ["random"] * (OUTCOME in sort.domain) + ["integer"] * (sort.result == INT)
         places = ", ".join("·" for place in sort.domain if place != OUTCOME)
-        if kind := "event" if sort.result == BOOL else " ".join(words):
+        if sort.result == BOOL:
+            words = ["event" if OUTCOME in sort.domain else "condition"]
+        if kind := " ".join(words):
             groups.setdefault(kind, []).append(Text().name(variable.name) + (places and f"({places})"))
     return "; ".join(f"{kind} {', '.join(names)}" for kind, names in sorted(groups.items()))
 
@@ -113,6 +116,8 @@ class _Printer:
     def _number(self, number: Number) -> Piece:
         if number.value < 0:
             return Piece(self._prefix("−", self.at(Number(-number.value))), Binds.SIGN)
+        if self.format.decimals and (digits := _long_decimal(number.value)):
+            return Piece(self.format.number(digits))
         top, bottom = (self.format.number(str(Decimal(part))) for part in number.value.as_integer_ratio())
         return Piece(top) if number.sort == INT else Piece(self.format.fraction(top, bottom), Binds.PRODUCT)
 
@@ -252,6 +257,14 @@ class _Printer:
 
     def _listed(self, first: str, *others: str) -> str:
         return self.format.row(first, *(self.format.symbol(",") + other for other in others))
+
+
+def _long_decimal(value: Fraction) -> str | None:
+    """The digits of a number such as 3.1415927, which nobody would know as a fraction."""
+    if min(value.as_integer_ratio()) < 10**6:
+        return None
+    digits = Context(prec=40).divide(*value.as_integer_ratio())
+    return f"{digits:f}" if digits == value and digits.adjusted() > -10 else None
 
 
 def _negated(term: Term) -> Term | None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import inspect
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial, reduce
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import sympy
 from flint import arb
@@ -196,6 +197,17 @@ def _family(variable: Var, entries: list[Any]) -> Callable[..., Any]:
     return entry
 
 
+_Kind = TypeVar("_Kind", bound=Statement)
+stated: list[tuple[dict[str, Any], Statement]] = []  # Each with the namespace of the module that was running.
+
+
+def recorded(statement: _Kind) -> _Kind:
+    """Note a new statement, so that `verify` finds it even if its name is reused, and passes over imported ones."""
+    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    stated.append((next((frame.f_globals for frame in frames if frame.f_code.co_name == "<module>"), {}), statement))
+    return statement
+
+
 class Conjecture(Statement):
     """A statement with no proof. Nothing may rest on it."""
 
@@ -203,4 +215,6 @@ class Conjecture(Statement):
 def conjecture(label: str = "", *, given: Any = (), claim: Any) -> Callable[[Callable[..., Any]], Conjecture]:
     """State a bound before it has a proof. The decorated function gives only its name and its docstring."""
     place, sequent = caller(), Sequent.read(given, claim)
-    return lambda function: Conjecture(function.__name__, label, inspect.getdoc(function) or "", place, sequent, {})
+    return lambda function: recorded(
+        Conjecture(function.__name__, label, inspect.getdoc(function) or "", place, sequent, {})
+    )

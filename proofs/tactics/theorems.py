@@ -6,6 +6,7 @@ import inspect
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from proofs.kernel.rules import Fact
 from proofs.tactics.clauses import Rule
 from proofs.tactics.failures import ProofError, caller
 from proofs.tactics.proof import Proof, Step
-from proofs.tactics.statements import Sequent, Statement
+from proofs.tactics.statements import Sequent, Statement, recorded
 
 _automatic: list[Rule] = []
 _owners: dict[Fact, str] = {}  # The theorem that each finished proof belongs to.
@@ -60,14 +61,14 @@ class Theorem(Statement):
 
     @property
     def _rule(self) -> Rule:
-        general = self._general
-        return Rule(self.name, general.closed, self._cited_fact, tuple(general.variables), dict(self._chosen))
+        general, fact = self._general, partial(self._cited_fact, caller())
+        return Rule(self.name, general.closed, fact, tuple(general.variables), dict(self._chosen))
 
-    def _cited_fact(self) -> Fact:
+    def _cited_fact(self, place: str) -> Fact:
         try:
             return self._derivation().fact
         except ProofError as error:
-            raise ProofError(f"{caller()}: it rests on {self.name}, which is not proved") from error
+            raise ProofError(f"{place}: it rests on {self.name}, which is not proved") from error
 
     def _derivation(self) -> Derivation:
         script = self._script
@@ -125,6 +126,6 @@ def theorem(
         made = Theorem(function.__name__, label, inspect.getdoc(function) or "", place, sequent, {}, script)
         if automatic:
             _automatic.append(made._rule)
-        return made
+        return recorded(made)
 
     return decorate

@@ -1,12 +1,10 @@
 """Running generators in processes of their own.
 
-A user's file then prints, exits and defines names without touching its caller or the next file. These are plain
-subprocesses, because multiprocessing would run the caller's script again or fork its threads.
+A user's file then prints, exits and defines names without touching its caller or the next file.
 """
 
 import os
 import pickle
-import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
@@ -14,8 +12,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from queue import SimpleQueue
-from subprocess import PIPE, Popen
 from typing import Any, NoReturn
+
+from proofs.processes import kill, start
 
 Call = tuple[str, tuple[Any, ...]]  # A generator function as "module:name", and its arguments.
 
@@ -48,29 +47,14 @@ def running(calls: Sequence[Call]) -> Iterator[Iterator[Any]]:
 
     with ExitStack() as stack:
         for call in calls:
-            # In a session of its own, Ctrl-C reaches it only through us.
-            process: Any = stack.enter_context(
-                Popen(
-                    [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-                    stdin=PIPE,
-                    stdout=PIPE,
-                    env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-                    start_new_session=True,
-                )
-            )
+            process = stack.enter_context(start(__name__, map(os.path.abspath, sys.path)))
             collector = threading.Thread(target=collect, args=[process], daemon=True)
             collector.start()
             stack.callback(collector.join)
-            stack.callback(_kill, process.pid)
+            stack.callback(kill, process.pid)
             pickle.dump(call, process.stdin)
             process.stdin.flush()
         yield items()
-
-
-def _kill(leader: int) -> None:
-    """End a process together with its solver."""
-    with suppress(OSError):
-        os.kill(leader, signal.SIGTERM) if sys.platform == "win32" else os.killpg(leader, signal.SIGKILL)
 
 
 def serve() -> NoReturn:
@@ -93,4 +77,4 @@ def serve() -> NoReturn:
 
 def _end_with_parent(lifeline: int) -> None:
     os.read(lifeline, 1)
-    _kill(os.getpid())
+    kill(os.getpid())

@@ -7,21 +7,18 @@ import inspect
 import re
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
-from typing import Any
-from unittest.mock import patch
 
+from etc_sim.loading import new_module
 from proofs import library
 from proofs.axioms import AXIOMS
 from proofs.kernel import rules
 from proofs.language.definitions import Definition, definitions
-from proofs.tactics.statements import Conjecture, Statement
+from proofs.tactics.statements import Conjecture, stated
 from proofs.tactics.theorems import Theorem, describe
 from proofs.tactics.transcript import theorems_in
 from proofs.verifying.blocks import Unparsed, top_level
@@ -76,13 +73,13 @@ class _Run:
     future_flags: int = 0
 
     def source(self, content: bytes) -> Source:
-        module = _new_module(self.file)
-        with _recording(vars(module)) as made:
-            for part in top_level(self._decoded(content), str(self.file)):
-                if isinstance(part, Unparsed):
-                    self._fail(part.error.lineno, _described(part.error, self.file), part.text)
-                else:
-                    self._execute(part, module)
+        module = new_module(self.file)
+        for part in top_level(self._decoded(content), str(self.file)):
+            if isinstance(part, Unparsed):
+                self._fail(part.error.lineno, _described(part.error, self.file), part.text)
+            else:
+                self._execute(part, module)
+        made = [statement for namespace, statement in stated if namespace is vars(module)]
         if not made and not self.failures:
             self._fail(None, "it holds nothing to check: state a @theorem or a @conjecture at its top level")
         of_library = [vars(loaded) for name, loaded in [*sys.modules.items()] if name.startswith(library.__name__)]
@@ -125,9 +122,10 @@ class _Run:
 
     def _fail(self, line: int | None, message: str, code: str = "") -> None:
         place = f"{self.file.name}:{line}" if line else self.file.name
-        stated = re.search(r"^\s*@(?:\w+\.)*(\w+).*?^\s*def\s+(\w+)", code, re.DOTALL | re.MULTILINE)
-        theorem = stated[2] if stated and stated[1] == "theorem" else None
-        self.failures.append(LoadFailure(f"{place}: {f'in {stated[2]}: ' if stated else ''}{message}", theorem))
+        decorated = re.search(r"^\s*@(?:\w+\.)*(\w+).*?^\s*def\s+(\w+)", code, re.DOTALL | re.MULTILINE)
+        theorem = decorated[2] if decorated and decorated[1] == "theorem" else None
+        within = f"in {decorated[2]}: " if decorated else ""
+        self.failures.append(LoadFailure(f"{place}: {within}{message}", theorem))
 
 
 def _described(error: BaseException, file: Path) -> str:
@@ -146,41 +144,3 @@ def _function_at(part: ast.stmt, line: int | None) -> str:
         if decorators and decorators[0].lineno <= (line or 0) <= getattr(node, "end_lineno", 0):
             return ast.unparse(node)
     return ""
-
-
-def _new_module(file: Path) -> ModuleType:
-    """A module that is not `__main__`, and that can import its neighbours."""
-    packages: list[str] = []
-    for folder in file.parents:
-        if not (folder / "__init__.py").is_file():
-            break
-        packages.insert(0, folder.name)
-    sys.path[:0] = [path for path in dict.fromkeys(map(str, (file.parent, folder))) if path not in sys.path]
-    name = ".".join([*packages, file.stem])
-    while name in sys.modules:
-        name += "_"
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__, module.__package__ = str(file), ".".join(packages)
-    return module
-
-
-@contextmanager
-def _recording(namespace: dict[str, Any]) -> Iterator[list[Statement]]:
-    """The statements that a module makes, even those whose name it reuses, and none that it imports."""
-    made: list[Statement] = []
-
-    def recorded(initialise: Any) -> Any:
-        def __init__(statement: Statement, *fields: Any, **named: Any) -> None:
-            initialise(statement, *fields, **named)
-            frames = [frame for frame, _ in traceback.walk_stack(inspect.currentframe())]
-            running = next((frame.f_globals for frame in frames if frame.f_code.co_name == "<module>"), None)
-            if running is namespace and all(frame.f_code is not Statement.at.__code__ for frame in frames):
-                made.append(statement)
-
-        return __init__
-
-    with (
-        patch.object(Theorem, "__init__", recorded(Theorem.__init__)),
-        patch.object(Conjecture, "__init__", recorded(Conjecture.__init__)),
-    ):
-        yield made
