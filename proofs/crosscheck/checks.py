@@ -1,5 +1,6 @@
 """A proved bound held to the two other witnesses: exact values and simulation."""
 
+import math
 import random
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -142,6 +143,7 @@ def _summed_up(
 
 
 def _compared(bench: Bench, instance: Instance, exact: Measure | None) -> list[Comparison]:
+    """An example for display. There is none if its numbers are beyond a float or a Decimal."""
     if not (sides := bench.sequent.sides()):
         return []
 
@@ -149,9 +151,13 @@ def _compared(bench: Bench, instance: Instance, exact: Measure | None) -> list[C
         with ctx.workprec(BITS):
             return balls.enclosure(instance.evaluator(measure).number(sides[side]))
 
-    seen = value(0, simulated_ball)
-    truth, bound = exact and _decimal(value(0, exact)), _decimal(value(1, exact or simulated_ball))
-    return [Comparison(str(instance), float(seen.lower()), float(seen.upper()), truth, bound)]
+    try:
+        seen = value(0, simulated_ball)
+        truth, bound = exact and _decimal(value(0, exact)), _decimal(value(1, exact or simulated_ball))
+        shown = Comparison(str(instance), float(seen.lower()), float(seen.upper()), truth, bound)
+    except (ValueError, ArithmeticError):
+        return []
+    return [shown] if math.isfinite(shown.high - shown.low) else []
 
 
 def _decimal(ball: arb) -> Decimal:
