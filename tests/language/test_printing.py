@@ -13,7 +13,7 @@ from proofs.kernel.sorts import BOOL, OUTCOME
 from proofs.kernel.terms import ABS, ADD, EQ, IMPLIES, MAX, MUL, POW, Lambda, Number, Var, substitute
 from proofs.language.constants import CEILING, EXP, EXPECTATION, FLOOR, INV, LOG, POWER, SQRT, negative
 from proofs.language.from_sympy import to_term, to_variable
-from proofs.language.parsing import parse_term
+from proofs.language.parsing import parse_claim
 from proofs.language.printing import latex, mathml, plain, sorts, text
 from tests.axioms.model import Model, equal, mp
 
@@ -38,6 +38,10 @@ SHOWN = {
     "scaled_by_c(√x)": scaled(sqrt(x)),
     "scaled_by_c(x, c := y)": scaled(x, c=y),
 }
+
+
+def parse_term(typed):
+    return parse_claim(f"{typed} = 0").statement.sides[0]
 
 
 @pytest.mark.parametrize("shown", SHOWN)

@@ -10,7 +10,7 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
 from proofs.kernel.sorts import INT, REAL
-from proofs.kernel.terms import Term, Var, substitute
+from proofs.kernel.terms import Term, Var
 from proofs.language.constants import EXP, PI, is_whole
 from proofs.language.parsing.expressions import Node
 from proofs.language.parsing.limits import MAX_DEPTH, MAX_LENGTH, MAX_NESTING, MAX_SIZE, ReadingError
@@ -61,14 +61,6 @@ def _reminders(givens: Sequence[Statement]) -> list[str]:
     """A given such as 0 < e < 1 shows that a constant was taken for a variable."""
     sides = {side for given in givens if isinstance(given, Chain) and not given.term.free for side in given.sides}
     return [] if sides.isdisjoint({EXP(1), PI}) else ["Here e and π are the constants, and not variables."]
-
-
-def parse_term(text: str, integers: Iterable[str] = ()) -> Term:
-    """Read one expression, such as `m*Delta + 1`."""
-    whole = _names(integers)
-    term = _read(_sources([text], whole)[0], lambda logic, tree: logic.expressions.term(tree))
-    _check_size([term])
-    return substitute(term, {Var(name): Var(name, INT) for name in whole})
 
 
 def _read(source: Source, build: Callable[[Logic, Node], _T]) -> _T:

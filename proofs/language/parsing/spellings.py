@@ -170,6 +170,7 @@ _REFUSALS = {
     r"(?<![^\W\d_])[^\W\d_]+\*[-−+][^\W\d]+": "is ambiguous: write x^* - y for a starred name, or x*(-y)",
     r"[<>≤≥∈]\u0338|\\not\s*(?:[<>]|\\(?:[lg]eq?|in)\b)": "is not supported: write the opposite comparison",
 }
+_RAISED_TWICE = r"\x01\s*(?:\x02|\^|\*\*)|\x02[^\x01]*[^\W\d]\d"  # As in x²^3 and eˣ², with the marks of _character.
 
 
 def is_latex(text: str) -> bool:
@@ -180,7 +181,10 @@ def normalised(text: str) -> str:
     """The text without decoration, with scripts written out and with one spelling for each letter."""
     latex = is_latex(text)
     text = "".join(map(_character, unicodedata.normalize("NFD", text)))
-    text = text.replace("\1\2", "").replace("\3\4", "").translate({2: "^(", 1: ")", 4: "_{", 3: "}"})
+    text = text.replace("\1\2", "").replace("\3\4", "")
+    if re.search(_RAISED_TWICE, text):
+        raise ReadingError("a power of a power in raised characters is ambiguous: write (a^b)^c or a^(b^c)")
+    text = text.translate({2: "^(", 1: ")", 4: "_{", 3: "}"})
     for pattern, advice in _REFUSALS.items():
         if match := re.search(pattern, text):
             raise ReadingError(f"{match[0]} {advice}")
