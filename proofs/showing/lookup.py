@@ -8,6 +8,7 @@ from etc_sim.inputs import InputError
 from proofs.axioms import AXIOMS
 from proofs.kernel.terms import Term
 from proofs.language.definitions import Definition
+from proofs.language.notation import StatementError
 from proofs.language.printing import sorts, text
 from proofs.language.structure import arguments
 from proofs.showing import typesetting
@@ -22,7 +23,13 @@ Subject = Statement | Definition | Term  # A term is an axiom.
 
 
 def in_file(name: str | None, file: Path) -> Iterator[Explanation | Contents]:
-    yield look_up(name, load_file(file))
+    own = load_file(file)
+    try:
+        yield look_up(name, own)
+    except StatementError as error:  # The file has defined a name that the library needs.
+        raise InputError(
+            f"{own.name} has nothing called {name!r}, and the library cannot be loaded beside it: {error}"
+        ) from None
 
 
 def look_up(name: object, own: Source | None) -> Explanation | Contents:
