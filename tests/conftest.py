@@ -1,6 +1,15 @@
+import gc
+
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# Hypothesis would also draw the literals of whichever of our modules are imported, which depends on the earlier tests.
+providers.is_local_module_file = lambda path: False
+
+# The kernel's terms are never freed, so frequent collections would walk a large heap for nothing.
+gc.set_threshold(50_000)

@@ -3,11 +3,12 @@
 import doctest
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+
+from tests.commands import run
+from tests.sharing import PROVES_THE_LIBRARY, in_this_process
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,6 +31,7 @@ COMMANDS = {
 }
 
 
+@PROVES_THE_LIBRARY
 @pages_with("pycon")
 def test_python_session(page, monkeypatch):
     monkeypatch.chdir(ROOT)
@@ -37,12 +39,15 @@ def test_python_session(page, monkeypatch):
     assert doctest.DocTestRunner(optionflags=FLAGS).run(session).failed == 0
 
 
+@PROVES_THE_LIBRARY
 @pytest.mark.parametrize("command", COMMANDS)
-def test_command(command):
+def test_command(command, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
     program, *arguments = shlex.split(command)
     assert program == "banditproof"
-    run = [sys.executable, "-X", "utf8", "-m", "proofs", *arguments]
-    output = subprocess.run(run, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8").stdout
+    with in_this_process():
+        _, out, err = run(capsys, *arguments)
+    output = err + out
     assert doctest.OutputChecker().check_output(COMMANDS[command], output, FLAGS), output
 
 

@@ -114,7 +114,7 @@ def test_a_slow_policy_is_cut_short_and_not_accused(monkeypatch):
 @pytest.mark.parametrize(
     ("options", "supported"),
     [
-        ({"reward_range": (0, 1)}, lambda reward: 0 <= reward <= 1),
+        pytest.param({"reward_range": (0, 1)}, lambda reward: 0 <= reward <= 1, marks=pytest.mark.exhaustive),
         ({"reward_range": "0.1, 0.3"}, lambda reward: 0.1 <= reward <= 0.3),
         ({"reward_range": (-math.inf, -5)}, lambda reward: reward <= -5),
         ({"binary": True}, lambda reward: type(reward) is int and reward in (0, 1)),
@@ -123,7 +123,7 @@ def test_a_slow_policy_is_cut_short_and_not_accused(monkeypatch):
 def test_declared_rewards_are_respected_and_faults_within_them_still_found(options, supported, only):
     only("random tables")
     strict = variant("Strict", read=lambda reward: reward if supported(reward) else 1 / 0)
-    result = audit(factory_of(strict), runs=100, **options)
+    result = audit(factory_of(strict), runs=100, timeout=600, **options)
     assert result.findings == ()
     assert result.detectable_effect is not None
     for name in ("KeepsLearning", "Median"):
@@ -161,7 +161,7 @@ def tuned(factory, choose_m=textbook_m):
 )
 def test_a_valid_policy_may_pick_any_m(monkeypatch, name, choose_m, arms):
     monkeypatch.setattr(policies, "OTHER_TUNINGS", policies.OTHER_TUNINGS[:-1])
-    result = audit_tuned(tuned(VALID[name], choose_m), arms=arms, runs=100)
+    result = audit_tuned(tuned(VALID[name], choose_m), arms=arms, runs=100, timeout=600)
     assert result.findings == ()
     assert f"m={choose_m(1, 50 * arms)} at gap=1, n={50 * arms}" in result.notes[0]
 

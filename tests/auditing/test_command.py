@@ -1,12 +1,14 @@
 import json
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from etc_sim import InputError
-from etc_sim.loading import load_file
-from proofs.cli import audit_process, main
+from etc_sim.loading import load_factory, load_file
+from proofs.cli import audit_process
+from tests import commands
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "my_policy.py"
 
@@ -20,12 +22,7 @@ def private_imports(monkeypatch, tmp_path):
 
 @pytest.fixture
 def run(capfd):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stop:
-            main(["audit", *arguments])
-        return stop.value.code, *capfd.readouterr()
-
-    return run
+    return partial(commands.run, capfd, "audit")
 
 
 def write_policy(body):
@@ -49,15 +46,15 @@ def test_json_holds_one_object_whatever_the_policy_prints(run):
 
 
 @pytest.mark.parametrize(
-    ("body", "kind", "line"),
+    ("body", "timeout", "kind", "line"),
     [
-        ("os._exit(7)", "crashes", "status 7"),
-        ("sum(itertools.repeat(0))", "never-returns", "policy.py:3, in make: sum("),
+        ("os._exit(7)", 60, "crashes", "status 7"),
+        ("sum(itertools.repeat(0))", 0.5, "never-returns", "policy.py:3, in make: sum("),
     ],
 )
-def test_code_that_a_thread_cannot_survive(run, monkeypatch, body, kind, line):
+def test_code_that_a_thread_cannot_survive(run, monkeypatch, body, timeout, kind, line):
     monkeypatch.setattr(audit_process, "GRACE_SECONDS", 0.5)
-    status, out, _ = run(write_policy(body), "--json", "--timeout", "0.5")
+    status, out, _ = run(write_policy(body), "--json", "--timeout", timeout)
     [finding] = json.loads(out)["findings"]
     assert (status, finding["kind"]) == (1, kind)
     assert line in finding["message"]
@@ -82,7 +79,7 @@ def test_bad_input_is_one_message(run):
 )
 def test_targets_that_name_no_factory(target, cause):
     with pytest.raises(InputError, match=cause):
-        audit_process._find(target)
+        load_factory(target)
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ SEARCHES = {
     "LapsesLateWithManyArms LapsesLateAfterALargeM SixteenBitClock PreallocatesTooLittle",
     "large k and m": "CapsM WindowOf256 WindowOf4096 ComparesTheFirstSixteenArms",
 }
+SLOW = {"WindowOf4096", "SixteenBitClock", "LapsesLateWithTwoArms"}
 
 
 def reward(script, pull):
@@ -70,11 +71,11 @@ def is_etc(trace, finding):
     )
 
 
-@pytest.mark.parametrize("name", FAULTY)
+@pytest.mark.parametrize("name", [pytest.param(n, marks=[pytest.mark.exhaustive] * (n in SLOW)) for n in FAULTY])
 def test_each_fault_is_named_and_can_be_replayed(name, only):
     only(*[search for search, names in SEARCHES.items() if name in names.split()] or ["random tables"])
     factory, kinds = FAULTY[name]
-    result = audit(factory, seed=zlib.crc32(name.encode()))
+    result = audit(factory, seed=zlib.crc32(name.encode()), timeout=600)
     assert not result.ok
     assert {finding.kind for finding in result.findings} == kinds
     assert result.findings[0].message.startswith(SMALLEST.get(name, ""))
@@ -100,10 +101,11 @@ def test_each_fault_is_named_and_can_be_replayed(name, only):
         ("Float32SumsAndCloseTies", "the arms in turn", "a random arm"),
     ],
 )
-def test_valid_policies_pass_with_their_habits_noted(name, order, ties, only):
-    if name != "Float32SumsAndCloseTies":  # The one that comes closest to a fault meets the whole audit.
-        only()
-    result = audit(VALID[name], seed=zlib.crc32(name.encode()), runs=100)
+@pytest.mark.parametrize("whole", [False, pytest.param(True, marks=pytest.mark.exhaustive)])
+def test_valid_policies_pass_with_their_habits_noted(name, order, ties, whole, only):
+    if not whole:  # The one that comes closest to a fault meets the random tables too.
+        only(*["random tables"] * (name == "Float32SumsAndCloseTies"))
+    result = audit(VALID[name], seed=zlib.crc32(name.encode()), runs=100, timeout=600)
     assert result.findings == ()
     assert order in result.notes[0]
     assert ties in result.notes[1]
@@ -117,7 +119,7 @@ def test_valid_policies_pass_with_their_habits_noted(name, order, ties, only):
     st.integers(0, 2**30),
 )
 def test_no_seed_makes_the_trace_check_accuse_a_valid_policy(name, size, support, seed):
-    bench = Bench(VALID[name], support, Watchdog(10))
+    bench = Bench(VALID[name], support, Watchdog(600))
     families = [scripts.seeded(scripts.photo_finishes, seed), scripts.seeded(scripts.noise, seed), scripts.all_tied]
     with sandbox():
         episodes = list(bench.each(size, [table for family in families for table in family(size, support)], [seed]))

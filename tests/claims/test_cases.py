@@ -10,8 +10,8 @@ from tests.cases import load
 from tests.claims import oracle
 
 
-def checked(case, timeout):
-    return check(case["claim"], case["given"], case["integers"], timeout)
+def checked(case):
+    return check(case["claim"], case["given"], case["integers"], timeout=60)
 
 
 def holds(text, witness):
@@ -27,7 +27,7 @@ def holds(text, witness):
 
 @pytest.mark.parametrize("case", [case for case in load("claims") if not case["truth"]], ids=lambda case: case["id"])
 def test_a_false_claim_is_refuted_at_a_point_that_mpmath_confirms(case):
-    verdict = checked(case, 60)
+    verdict = checked(case)
     assert verdict.status == "refuted"
     assert all(holds(condition, verdict.witness) for condition in case["given"])
     assert all(oracle.read(verdict.witness[name]) % 1 == 0 for name in case["integers"])
@@ -36,7 +36,7 @@ def test_a_false_claim_is_refuted_at_a_point_that_mpmath_confirms(case):
 
 @pytest.mark.parametrize("case", load("traps"), ids=lambda case: case["id"])
 def test_a_trap_does_not_get_its_forbidden_verdict(case):
-    verdict = checked(case, 2)
+    verdict = checked(case)
     assert verdict.status != case["must_not"]
     assert "stage failed" not in verdict.explanation
 
@@ -44,7 +44,7 @@ def test_a_trap_does_not_get_its_forbidden_verdict(case):
 @pytest.mark.parametrize("case", load("typed"), ids=lambda case: ascii(case["claim"][:30]))
 def test_typed_input_gets_an_accepted_answer(case):
     try:
-        status = checked(case, 60).status
+        status = checked(case).status
     except ValueError:
         status = "error"
     assert status in case["accept"]

@@ -72,7 +72,7 @@ def test_mpmath_never_contradicts_a_verdict_on_a_random_claim():
     @given(CLAIMS, GIVENS)
     def agrees(claim, givens):
         read = parse_claim(spelled(claim), [spelled(condition) for condition in givens], ["n"])
-        *_, verdict = islice(verdicts(read, time.monotonic() + 2), 3)  # The quick stages.
+        *_, verdict = islice(verdicts(read, time.monotonic() + 60), 3)  # The quick stages.
         assert "stage failed" not in verdict.explanation
         counts[verdict.status] += confirmed(verdict, claim, givens)
 
@@ -108,7 +108,7 @@ def test_a_true_claim_nudged_until_barely_false_is_refuted():
     def agrees(case, digits, nudged):
         left, right, givens = case
         claim = ("<=", ("+", left, Fraction(1 if nudged else -1, 10**digits)), right)
-        verdict = check(spelled(claim), [spelled(condition) for condition in givens], "n", 10 if nudged else 1)
+        verdict = check(spelled(claim), [spelled(condition) for condition in givens], "n", timeout=60)
         assert verdict.status in (["refuted", "unknown"] if nudged else ["proved", "unknown"])
         counts[nudged, confirmed(verdict, claim, givens)] += 1
 

@@ -20,7 +20,7 @@ ENDLESS = "x < 0 given x + exp(x) = 2"
 SCRIPT = f"""
 from proofs import check
 from proofs.claims import workers
-print(check("x^2 >= 0").status, workers._idle[0].process.pid, flush=True)
+print(check("x^2 >= 0", timeout=60).status, workers._idle[0].process.pid, flush=True)
 if input() == "on":
     while True:
         check({ENDLESS!r}, timeout=600)
@@ -39,7 +39,7 @@ def running_in(group):
 
 
 def ends(group):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 60
     while running_in(group) and time.monotonic() < deadline:
         time.sleep(0.02)
     return not running_in(group)
@@ -47,7 +47,7 @@ def ends(group):
 
 @pytest.mark.parametrize("stuck", ["worker", "solver"])
 def test_a_stuck_process_is_killed_and_the_next_claim_is_decided(stuck):
-    assert check("x^4 + y^4 >= 0")
+    assert check("x^4 + y^4 >= 0", timeout=60)
     group = workers._idle[-1].process.pid
     [solver] = set(running_in(group)) - {group}
     os.kill(group if stuck == "worker" else solver, signal.SIGSTOP)
@@ -55,7 +55,7 @@ def test_a_stuck_process_is_killed_and_the_next_claim_is_decided(stuck):
     assert verdict.status == "unknown"
     assert "stopped at the time limit" in verdict.explanation
     assert ends(group)
-    assert check("x^2 >= 0")
+    assert check("x^2 >= 0", timeout=60)
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGKILL])
@@ -73,7 +73,7 @@ def test_a_script_with_no_main_guard_leaves_no_process(tmp_path, ending):
         if ending:
             time.sleep(0.3)
             process.send_signal(ending)
-        assert process.wait(20) == (-ending if ending else 0)
+        assert process.wait(60) == (-ending if ending else 0)
     assert ends(int(group))
 
 

@@ -2,18 +2,20 @@
 
 import json
 import time
+from functools import partial
 
 import pytest
 import sympy
 
-from proofs import check
+import proofs
 from proofs.claims.decision import verdicts
-from proofs.cli import main
 from proofs.kernel.rules import assume
 from proofs.language.parsing import parse_claim
 from proofs.tactics import analysis
+from tests.commands import run
 
 x, y = sympy.symbols("x y")
+check = partial(proofs.check, timeout=60)  # So that a busy machine gets the same verdicts.
 
 
 def test_only_a_proved_verdict_is_true():
@@ -40,7 +42,7 @@ def test_a_witness_keeps_the_users_names_and_may_be_irrational():
     [("x/x = 1", "0", "1/x"), ("0*log(x^2) = 0", "0", "log(x²)"), ("1/(exp(x) - 3) != 0", "log(3)", "1/(exp(x) − 3)")],
 )
 def test_an_undefined_claim_shows_the_point_and_the_term(claim, point, term):
-    verdict = check(claim, timeout=60)
+    verdict = check(claim)
     assert (verdict.status, verdict.witness) == ("undefined", {"x": point})
     assert f"{term} is undefined" in verdict.explanation
 
@@ -52,11 +54,11 @@ def test_a_term_need_be_defined_only_where_it_matters():
 
 @pytest.mark.parametrize("given", ["n > 0 and n < 1", "2n = 1", "sqrt(n) < 0", "1/(n - n) > 0"])
 def test_contradictory_givens_are_vacuous(given):
-    assert check("n > 5", given, "n", timeout=60).status == "vacuous"
+    assert check("n > 5", given, "n").status == "vacuous"
 
 
 def test_givens_whose_only_point_has_no_formula_are_not_taken_for_vacuous():
-    assert check("x > 0", ["x + exp(x) = 2", "x > 1/4"], timeout=60)
+    assert check("x > 0", ["x + exp(x) = 2", "x > 1/4"])
 
 
 def test_a_tower_of_powers_is_never_written_out():
@@ -64,12 +66,12 @@ def test_a_tower_of_powers_is_never_written_out():
 
 
 def test_a_counterexample_may_lie_just_before_a_far_jump():
-    t = int(check("2^floor(log2(t)) > t/1.9999", "t >= 1", "t", timeout=60).witness["t"])
+    t = int(check("2^floor(log2(t)) > t/1.9999", "t >= 1", "t").witness["t"])
     assert 19_999 * 2 ** (t.bit_length() - 1) <= 10_000 * t
 
 
 def test_a_counterexample_may_lie_beyond_every_numeral():
-    assert check("log(log(x)) <= 100", "x >= 16", timeout=60).witness == {"x": "10**(10**100)"}
+    assert check("log(log(x)) <= 100", "x >= 16").witness == {"x": "10**(10**100)"}
 
 
 def test_likely_slips_are_pointed_out():
@@ -113,7 +115,7 @@ def test_sympys_assumptions_become_givens():
 )
 def test_bad_input_raises_with_the_cause(arguments, cause):
     with pytest.raises(ValueError, match=cause):
-        check(*arguments)
+        proofs.check(*arguments)
 
 
 @pytest.mark.parametrize(
@@ -131,8 +133,7 @@ def test_bad_input_raises_with_the_cause(arguments, cause):
     ],
 )
 def test_the_command_prints_one_object_and_exits_with_its_status(capsys, arguments, status, code):
-    with pytest.raises(SystemExit) as stopped:
-        main(["check", *arguments, "--json"])
-    printed = json.loads(capsys.readouterr().out)
-    assert (printed.get("status"), stopped.value.code) == (status, code)
+    exited, out, _ = run(capsys, "check", "--timeout", 60, *arguments, "--json")
+    printed = json.loads(out)
+    assert (printed.get("status"), exited) == (status, code)
     assert printed.keys() == ({"status", "read_as", "witness", "explanation"} if status else {"error"})

@@ -1,6 +1,7 @@
 """A second solver's opinion of every query that z3 has called unsatisfiable while proving the library."""
 
 import multiprocessing
+import sys
 from collections import Counter
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from proofs.kernel.solver import answers
 
 cvc5 = pytest.importorskip("cvc5")
-pytestmark = pytest.mark.cvc5
+pytestmark = [pytest.mark.cvc5, pytest.mark.xdist_group("cvc5")]
 
 SOFT_LIMIT_MS, HARD_LIMIT_S = 500, 20
 
@@ -54,6 +55,6 @@ def test_cvc5_contradicts_no_step_of_the_library(capsys):
     found = opinions([*dict.fromkeys(query for (query, _), answer in answers.items() if answer == "unsat")])
     counts = Counter(found.values())
     with capsys.disabled():
-        print(f"\ncvc5 confirmed {counts['unsat']} of {len(found)} queries and left {counts['unknown']} unknown")
+        print(f"\ncvc5 on {len(found)} queries: {dict(counts)}", file=sys.stderr)
     assert [query for query, opinion in found.items() if opinion == "sat"] == []
     assert counts["unsat"] > len(found) / 2  # Or agreement would mean little.

@@ -12,6 +12,7 @@ from proofs.library import Regret, Subgaussian
 from proofs.library.symbols import Delta, m, n
 from proofs.tactics.statements import Sequent
 from tests.library.catalogue import CORE, FURTHER, THEOREMS
+from tests.sharing import PROVES_THE_LIBRARY
 
 
 def prove(name, *, claim=None, givens=None):
@@ -63,9 +64,11 @@ REDUNDANT = {("etc_two_arm", "Δ ≥ 0"), ("etc_gap_free", "Δ ≥ 0")}  # TwoAr
 
 
 def case(name, *more, label=""):
-    return pytest.param(name, *more, id=name + label, marks=() if name in PRINCIPAL else pytest.mark.exhaustive)
+    mark = PROVES_THE_LIBRARY if name in PRINCIPAL else pytest.mark.exhaustive
+    return pytest.param(name, *more, id=name + label, marks=mark)
 
 
+@PROVES_THE_LIBRARY
 @pytest.mark.parametrize("name", PRINCIPAL)
 def test_a_theorem_that_is_only_restated_still_proves(name):
     assert prove(name, claim=THEOREMS[name].claim) == THEOREMS[name].axioms

@@ -11,6 +11,9 @@ from proofs import library
 from proofs.axioms import AXIOMS, calculus
 from proofs.tactics.transcript import transcript
 from tests.library.catalogue import CORE, FURTHER, THEOREMS, TOPICS
+from tests.sharing import PROVES_THE_LIBRARY
+
+pytestmark = PROVES_THE_LIBRARY
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -1,20 +1,19 @@
 """The library is proved and the figures drawn once. Between them, their intervals miss with chance at most 3e-13."""
 
-import pickle
 from unittest.mock import patch
 
 import pytest
 
 import proofs
-from proofs.reporting import contents, jobs
+from proofs.reporting import contents
 from tests.report.reading import MIXED, Page
+from tests.sharing import in_this_process
 
 
 @pytest.fixture(scope="session")
 def library():
-    """Made in this process, which has the proofs that other tests ran. The browser's tests run the real command."""
-    items = [item for _, _, found in jobs.of_library(backwards=False) for item in found]
-    with patch.object(contents, "gather", return_value=pickle.loads(pickle.dumps(items))):
+    """The browser's tests run the real command."""
+    with in_this_process():
         return contents.of_library(None)
 
 

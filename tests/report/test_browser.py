@@ -16,7 +16,7 @@ import pytest
 
 from tests.report.reading import MIXED
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("browser")]
 
 LAPTOP, PHONE = 1280, 375
 FLAGS = [

@@ -3,25 +3,24 @@
 import errno
 import json
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import proofs
-from proofs.cli import main
 from proofs.reporting import contents
 from proofs.reporting.folder import Folder, stamp
+from tests import commands
 from tests.report.reading import Page, words
+from tests.sharing import PROVES_THE_LIBRARY
+
+pytestmark = PROVES_THE_LIBRARY
 
 
 @pytest.fixture
 def run(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stopped:
-            main(["report", *map(str, arguments)])
-        return stopped.value.code, *capsys.readouterr()
-
-    return run
+    return partial(commands.run, capsys, "report")
 
 
 def snapshot(folder):

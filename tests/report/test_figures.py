@@ -7,6 +7,9 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from proofs.reporting.figures import FIGURES
+from tests.sharing import PROVES_THE_LIBRARY
+
+pytestmark = PROVES_THE_LIBRARY
 
 
 def table(mixed, name):

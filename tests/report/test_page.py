@@ -9,6 +9,9 @@ from proofs.reporting.contents import Chapter
 from proofs.reporting.entries import Entry
 from proofs.reporting.page import HEADLINES, render
 from tests.report.reading import Page, targets, words
+from tests.sharing import PROVES_THE_LIBRARY
+
+pytestmark = PROVES_THE_LIBRARY
 
 
 def rendered(contents, folder):

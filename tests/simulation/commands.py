@@ -1,13 +1,10 @@
 import shlex
 
-import pytest
-
-from proofs.cli import main
+from tests.commands import run
 
 
 def command(capsys, arguments, status=0):
-    """What `banditproof ARGUMENTS` prints, given that it exits with `status`."""
-    with pytest.raises(SystemExit) as stop:
-        main(shlex.split(arguments))
-    assert stop.value.code == status
-    return capsys.readouterr()
+    """What `banditproof ARGUMENTS` prints on each stream, given that it exits with `status`."""
+    exited, out, err = run(capsys, *shlex.split(arguments))
+    assert exited == status
+    return out, err

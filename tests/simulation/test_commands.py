@@ -14,9 +14,12 @@ from hypothesis import strategies as st
 import proofs
 from etc_sim import Bandit, simulate
 from tests.cases import load
+from tests.sharing import PROVES_THE_LIBRARY
 from tests.simulation.bandits import case_name
 from tests.simulation.commands import command
 from tests.simulation.oracles import relative_error
+
+pytestmark = PROVES_THE_LIBRARY
 
 
 def options(case, *keys):
@@ -26,7 +29,7 @@ def options(case, *keys):
 
 @pytest.mark.parametrize("case", load("regret"), ids=case_name)
 def test_regret_matches_the_labelled_cases(case, capsys):
-    result = json.loads(command(capsys, f"regret {options(case, 'explore')} --runs 0").out)
+    result = json.loads(command(capsys, f"regret {options(case, 'explore')} --runs 0")[0])
     assert result["simulated"] is None
     assert Decimal(result["exact"]) <= Decimal(result["bound"])
     for key in {"exact", "bound"} & set(case):
@@ -37,11 +40,11 @@ def test_regret_matches_the_labelled_cases(case, capsys):
 
 @pytest.mark.parametrize("case", load("plan"), ids=case_name)
 def test_plan_matches_the_labelled_cases(case, capsys):
-    result = json.loads(command(capsys, f"plan {options(case)}").out)
+    result = json.loads(command(capsys, f"plan {options(case)}")[0])
     assert {name: choice["m"] for name, choice in result.items()} == {
         name: case[name] for name in ("textbook", "bound", "exact")
     }
-    at_textbook = command(capsys, f"regret {options(case)} --explore {case['textbook']} --runs 0").out
+    at_textbook = command(capsys, f"regret {options(case)} --explore {case['textbook']} --runs 0")[0]
     assert result["textbook"]["regret"] == json.loads(at_textbook)["exact"]
 
 
@@ -69,12 +72,12 @@ def test_the_least_bound_is_what_a_scan_finds(law, means, n):
 
 
 def test_plan_says_what_the_textbook_costs(capsys):
-    assert "brings 37% more regret" in command(capsys, "plan --means 0,-0.1 --horizon 1000").out
+    assert "brings 37% more regret" in command(capsys, "plan --means 0,-0.1 --horizon 1000")[0]
 
 
 def test_the_options_reach_the_simulation(capsys):
     flags = "--rewards bernoulli --ties first --engine rewards --seed 5 --runs 1e3 --workers 2 --digits 3 --json"
-    result = json.loads(command(capsys, f"regret --means 0.5,0.6 --horizon 1e2 --explore 1 {flags}").out)
+    result = json.loads(command(capsys, f"regret --means 0.5,0.6 --horizon 1e2 --explore 1 {flags}")[0])
     direct = simulate(Bandit.bernoulli("0.5,0.6"), 100, 1, ties="first", engine="rewards", seed=5, runs=1000)
     assert result["exact"] == "6.96"
     assert result["simulated"] == {
@@ -89,7 +92,7 @@ def test_the_options_reach_the_simulation(capsys):
 
 @pytest.mark.parametrize("means", ["-1,0", "'[-1, 0]'", "'−1.0 0'", "'-2/2; 0;'"])
 def test_means_as_people_type_them(means, capsys):
-    out = command(capsys, f"regret --means {means} --horizon 1e18 --explore 1e17 --digits 2").out
+    out = command(capsys, f"regret --means {means} --horizon 1e18 --explore 1e17 --digits 2")[0]
     assert "means -1, 0 and" in out
     assert "exact regret        1.0e+17" in out
 

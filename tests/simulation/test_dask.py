@@ -11,6 +11,7 @@ from etc_sim.cluster import dask_executor
 from tests.simulation.commands import command
 
 distributed = pytest.importorskip("distributed")
+pytestmark = [pytest.mark.dask, pytest.mark.xdist_group("dask")]
 
 run = partial(simulate, Bandit.gaussian("0,-0.2,-0.1"), 1000, 50, runs=10_000_000, seed=3)
 

@@ -10,8 +10,6 @@ from etc_sim import Bandit, best_explore, exact, search
 from etc_sim.balls import ball, precision
 from etc_sim.exact_regret import enclose
 from etc_sim.screening import Screener
-from tests.cases import load
-from tests.simulation.bandits import case_name, from_case
 
 TIES = st.sampled_from(["random", "first"])
 MEANS = st.lists(st.fractions(0, 1, max_denominator=12), min_size=2, max_size=4)
@@ -24,11 +22,6 @@ def scan(bandit, horizon, ties="random", digits=20):
 def commit_gap(bandit, explore, ties):
     chances = enclose(bandit, 10**9, explore, ties=ties, digits=30).commit_probabilities
     return sum(ball(gap) * chance for gap, chance in zip(bandit.gaps, chances, strict=True))
-
-
-@pytest.mark.parametrize("case", load("plan"), ids=case_name)
-def test_labelled_cases(case):
-    assert best_explore(from_case(case), case["horizon"]) == case["exact"]
 
 
 @settings(max_examples=30)

@@ -13,6 +13,8 @@ x, y = variables("x y")
 
 @pytest.fixture(scope="session")
 def command():
+    """The command in a process of its own."""
+
     def run(*arguments):
         line = [sys.executable, "-m", "proofs", *map(str, arguments)]
         return subprocess.run(line, capture_output=True, encoding="utf-8", check=False)

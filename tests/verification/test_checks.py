@@ -1,28 +1,40 @@
 """Simulations here, and in the other tests of this folder, raise a false alarm at most at 1e-11 each."""
 
 import json
+from contextlib import redirect_stdout
 from dataclasses import replace
+from io import StringIO
 
 import pytest
 
 from etc_sim import Bandit, MeanTail
 from proofs import conjecture, library, verify
+from proofs.cli import main
 from proofs.crosscheck import measurements
 from proofs.crosscheck.checks import cross_check
 from proofs.library.symbols import n
 from proofs.verifying.jobs import library_checks
 from proofs.verifying.loading import load_library
+from tests.sharing import PROVES_THE_LIBRARY, in_this_process
+
+pytestmark = PROVES_THE_LIBRARY
 
 WITH_EXACT_VALUES = """subgaussian_tail mean_upper_tail mean_lower_tail etc_misorder etc_regret etc_two_arm
 etc_tuned_regret etc_worst_case etc_unit_gap etc_exploration_cost etc_worst_case_sharp etc_gap_free
 etc_bounded_rewards etc_high_probability confidence_interval hoeffding_inequality"""
 
 
-@pytest.fixture(scope="module")
-def whole(command):
-    result = command("verify", "--json")
-    found = json.loads(result.stdout)
-    return found | {"exit": result.returncode, "checks": {check["name"]: check for check in found["checks"]}}
+@pytest.fixture(scope="module", params=["in this process", pytest.param("apart", marks=pytest.mark.exhaustive)])
+def whole(request, command):
+    if request.param == "apart":
+        result = command("verify", "--json")
+        status, out = result.returncode, result.stdout
+    else:
+        with in_this_process(), redirect_stdout(StringIO()) as printed, pytest.raises(SystemExit) as stop:
+            main(["verify", "--json"])
+        status, out = stop.value.code, printed.getvalue()
+    found = json.loads(out)
+    return found | {"exit": status, "checks": {check["name"]: check for check in found["checks"]}}
 
 
 @pytest.fixture

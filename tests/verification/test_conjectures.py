@@ -8,6 +8,7 @@ from proofs.crosscheck import conjectures
 from proofs.library import ETC, BestArm, IndependentRewards, Regret, SubgaussianRewards, gap, pulls
 from proofs.library.symbols import Delta, X, Xs, eps, i, k, m, mu, n, x
 from proofs.verifying.loading import load_library
+from tests.commands import run
 
 
 def tried(given, claim):
@@ -95,7 +96,12 @@ def test_a_true_conjecture_stays_open_and_says_what_was_tried(brief):
     assert "proved" not in str(found)
 
 
-@pytest.mark.parametrize("topic", load_library(), ids=lambda topic: topic.name)
+def topic_case(topic):
+    by_default = topic.name in ("sums", "expectation", "subgaussian", "etc", "tuning", "hoeffding", "concentration")
+    return pytest.param(topic, id=topic.name, marks=() if by_default else pytest.mark.exhaustive)
+
+
+@pytest.mark.parametrize("topic", [*map(topic_case, load_library())])
 def test_no_statement_of_the_library_is_refuted(topic, brief, monkeypatch):
     monkeypatch.setattr(conjectures, "_by_arithmetic", lambda statement: None)
     for theorem in topic.theorems:
@@ -132,6 +138,6 @@ def test_simulation_alone_fails_a_check_but_refutes_nothing():
     assert "the simulation contradicts the claim" in str(found)
 
 
-def test_a_refuted_conjecture_makes_the_command_fail(command, written):
-    result = command("verify", written("@conjecture(given=[x > 0], claim=x * x > 1)\ndef guess(): ..."))
-    assert (result.returncode, result.stdout.splitlines()[-1]) == (1, "FAILED: 1 conjecture refuted")
+def test_a_refuted_conjecture_makes_the_command_fail(capsys, written):
+    status, out, _ = run(capsys, "verify", written("@conjecture(given=[x > 0], claim=x * x > 1)\ndef guess(): ..."))
+    assert (status, out.splitlines()[-1]) == (1, "FAILED: 1 conjecture refuted")

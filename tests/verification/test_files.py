@@ -4,6 +4,8 @@ import pytest
 
 from proofs import verify
 from proofs.verifying.loading import load_file
+from tests.commands import run
+from tests.sharing import PROVES_THE_LIBRARY
 
 GOOD = """
 @theorem("Säule", given=[x > 1], claim=x > 0)
@@ -52,6 +54,7 @@ def leaves(proof):
 @theorem(given=[x > 3], claim=x > 0)
 def last(proof): ...
 """
+SHARES_THE_FAULTY_FILE = pytest.mark.xdist_group("faulty file")
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +62,7 @@ def faulty(command, written):
     return command("verify", written(FAULTY), "--json")
 
 
+@SHARES_THE_FAULTY_FILE
 def test_each_fault_is_reported_and_the_rest_is_checked(faulty):
     found = json.loads(faulty.stdout)
     assert (faulty.returncode, found["ok"]) == (1, False)
@@ -70,16 +74,19 @@ def test_each_fault_is_reported_and_the_rest_is_checked(faulty):
     assert [(c["name"], c["status"]) for c in found["conjectures"]] == [("guess", "open")]
 
 
+@SHARES_THE_FAULTY_FILE
 def test_a_false_theorem_comes_with_its_counterexample(faulty):
     [message] = [t["message"] for t in json.loads(faulty.stdout)["theorems"] if t["name"] == "twice" and t["message"]]
     assert "it is false at x = 2" in message
 
 
+@SHARES_THE_FAULTY_FILE
 def test_printing_goes_to_standard_error(faulty):
     assert all(words in faulty.stderr for words in ("from a proof", "from the file", "from below Python"))
     assert "Traceback" not in faulty.stderr
 
 
+@PROVES_THE_LIBRARY
 def test_the_example_is_short_proved_and_cross_checked(pytestconfig):
     example = pytestconfig.rootpath / "examples" / "my_bound.py"
     assert len(example.read_text(encoding="utf-8").splitlines()) < 25
@@ -87,6 +94,12 @@ def test_the_example_is_short_proved_and_cross_checked(pytestconfig):
     assert found
     assert [(theorem.name, theorem.status) for theorem in found.theorems] == [("etc_rational", "proved")]
     assert [check.name for check in found.checks] == ["etc_rational: exact values", "etc_rational: simulation"]
+
+
+@pytest.mark.exhaustive
+def test_the_example_passes_in_a_process_of_its_own(command, pytestconfig):
+    result = command("verify", pytestconfig.rootpath / "examples" / "my_bound.py")
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_a_file_with_its_own_axiom_does_not_pass(written):
@@ -147,10 +160,10 @@ def test_another_encoding_is_named_as_the_cause(written, encoding):
     assert ["save it as UTF-8" in failure.message for failure in source.failures] == [True]
 
 
-def test_a_missing_file_is_bad_input(command, tmp_path):
-    result = command("verify", tmp_path / "absent.py")
-    assert (result.returncode, result.stdout) == (2, "")
-    assert result.stderr == f"error: cannot read {tmp_path / 'absent.py'}: No such file or directory\n"
+def test_a_missing_file_is_bad_input(capsys, tmp_path):
+    status, out, err = run(capsys, "verify", tmp_path / "absent.py")
+    assert (status, out) == (2, "")
+    assert err == f"error: cannot read {tmp_path / 'absent.py'}: No such file or directory\n"
     with pytest.raises(ValueError, match="is a folder"):
         verify(tmp_path)
     with pytest.raises(ValueError, match="not a list"):

@@ -8,6 +8,8 @@ import pytest
 from proofs import library, show
 from proofs.axioms import AXIOMS
 from proofs.showing.typesetting import escaped
+from tests.commands import run
+from tests.sharing import PROVES_THE_LIBRARY
 
 AWKWARD = r'''
 rate = variables("λ_max")
@@ -27,10 +29,11 @@ def guess(): ...
 '''
 
 
-def test_a_theorem_is_shown_with_what_it_rests_on(command):
-    result = command("show", "subgaussian_tail", "--json")
-    shown = json.loads(result.stdout)
-    assert (result.returncode, shown["name"], shown["label"]) == (0, "subgaussian_tail", "Theorem 2.1")
+@PROVES_THE_LIBRARY
+def test_a_theorem_is_shown_with_what_it_rests_on(capsys):
+    status, out, _ = run(capsys, "show", "subgaussian_tail", "--json")
+    shown = json.loads(out)
+    assert (status, shown["name"], shown["label"]) == (0, "subgaussian_tail", "Theorem 2.1")
     assert shown["given"] == ["σ > 0", "ε ≥ 0", "Subgaussian(X, σ)"]
     assert shown["claim"] == "P(X ≥ ε) ≤ exp(−ε²/(2·σ²))"
     assert any("by markov" in step for step in shown["steps"])
@@ -38,6 +41,7 @@ def test_a_theorem_is_shown_with_what_it_rests_on(command):
     assert shown["axioms"] == [*library.subgaussian_tail.axioms]
 
 
+@PROVES_THE_LIBRARY
 def test_a_theorem_is_found_by_its_label_or_as_itself():
     assert show("theorem 2.1") == show(library.subgaussian_tail) == show(" subgaussian_tail ")
 
@@ -51,17 +55,17 @@ def test_every_listed_name_stands_for_one_thing():
     assert show("gap").claim == "gap(i) := μ(best) − μ(i)"
 
 
-def test_an_unknown_name_gets_one_message_with_near_matches(command):
-    result = command("show", "ETC_regert")
-    assert (result.returncode, result.stdout) == (2, "")
-    assert re.fullmatch(r"error: .* 'ETC_regert': did you mean etc_regret\b.*\n", result.stderr)
+def test_an_unknown_name_gets_one_message_with_near_matches(capsys):
+    status, out, err = run(capsys, "show", "ETC_regert")
+    assert (status, out) == (2, "")
+    assert re.fullmatch(r"error: .* 'ETC_regert': did you mean etc_regret\b.*\n", err)
 
 
-def test_a_files_names_come_first_and_only_proofs_are_called_proved(command, written):
+def test_a_files_names_come_first_and_only_proofs_are_called_proved(capsys, written):
     file = written(AWKWARD)
-    assert json.loads(command("show", "markov", "--file", file, "--json").stdout)["claim"] == "λ_max > 0"
-    failed = command("show", "wrong", "--file", file)
-    assert (failed.returncode, failed.stdout.splitlines()[0]) == (1, "wrong: NOT PROVED")
+    assert json.loads(run(capsys, "show", "markov", "--file", file, "--json")[1])["claim"] == "λ_max > 0"
+    status, out, _ = run(capsys, "show", "wrong", "--file", file)
+    assert (status, out.splitlines()[0]) == (1, "wrong: NOT PROVED")
     assert show("guess", file=file).status == "conjecture"
 
 
@@ -72,6 +76,7 @@ def test_text_stays_text_in_latex():
     assert escaped("".join(map(chr, range(0x3000)))).isascii()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles(written, tmp_path):
     shown = [show("markov", file=written(AWKWARD)), show(), show("subgaussian_tail"), show("ETC"), show("mean_value")]
