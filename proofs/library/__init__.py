@@ -6,7 +6,7 @@ from typing import Any
 # Each topic, in the order of its imports, with its public names.
 _TOPICS = {
     "sums": "sum_last sum_empty sum_constant sum_monotone sum_congruent sum_linear sum_nonnegative term_le_sum "
-    "sum_single sum_swap sum_split exp_sum "
+    "sum_bounded sum_single sum_swap sum_split exp_sum "
     "product_last product_empty product_congruent product_nonnegative product_monotone",
     "expectation": "integrable_linear linearity dominated expectation_monotone expectation_nonnegative expectation_sum "
     "probability_at_most_one markov chernoff",
@@ -25,7 +25,8 @@ _TOPICS = {
     "tuning": "enough_exploration etc_tuned_regret_sigma etc_tuned_regret "
     "etc_worst_case_sigma etc_worst_case etc_unit_gap",
     "refinements": "etc_worst_case_sharp etc_gap_free etc_high_probability",
-    "events": "complement union_of_two union_bound split_on_event integrable_between bounded_expectation jensen_exp",
+    "events": "complement union_of_two union_bound split_on_event integrable_between integrable_of_square "
+    "bounded_expectation jensen_exp",
     "concentration": "confidence_interval IsMaximum expected_maximum",
     "hoeffding": "hoeffding_lemma hoeffding_inequality BoundedRewards bounded_rewards_subgaussian etc_bounded_rewards",
     "ucb": "upper_bound UCB ucb_is_policy ucb_pull_count ucb_regret ucb_worst_case",

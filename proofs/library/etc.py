@@ -55,7 +55,7 @@ def etc_explores_arms(proof: Proof) -> None:
         proof.have(Eq(A(t), t - (s - 1) * k), by=etc_explores.at(m=m, s=s - 1, i=t - (s - 1) * k))
 
 
-@theorem(given=[ETC(m), m >= 0], claim=Policy(n))
+@theorem(given=[ETC(m), m >= 0], claim=Policy(n), automatic=True)
 def etc_is_policy(proof: Proof) -> None:
     """ETC plays one of the k arms in every round."""
     proof.have(Policy(m * k), by=etc_explores_arms.at(s=m))
@@ -127,7 +127,7 @@ def etc_regret_sigma(proof: Proof) -> None:
     proof.have(ForAll((i, 1, k), E(pulls(i, n)) <= most_pulls), by=[etc_pull_count, etc_misorder_sigma])
     (
         proof.calc(Regret(n))
-        .eq(Sum(gap(i) * E(pulls(i, n)), (i, 1, k)), by=[regret_decomposition, etc_is_policy])
+        .eq(Sum(gap(i) * E(pulls(i, n)), (i, 1, k)), by=regret_decomposition)
         .le(Sum(gap(i) * most_pulls, (i, 1, k)))
         .eq(regret_bound(sigma), by=sum_linear)
     )

@@ -50,6 +50,12 @@ def integrable_between(proof: Proof) -> None:
     proof.conclude(by=integrable_linear.at(c=1, X=X - Y, Y=Y))
 
 
+@theorem(given=[Integrable(X**2)], claim=Integrable(X))
+def integrable_of_square(proof: Proof) -> None:
+    """|X| is at most 1 + X², so a variable with a second moment has a mean."""
+    proof.conclude(by=integrable_between.at(Y=-1 - X**2, Z=1 + X**2))
+
+
 @theorem(given=[Always(a <= X), Always(X <= b)], claim=[Integrable(X), a <= E(X), E(X) <= b])
 def bounded_expectation(proof: Proof) -> None:
     """A bounded variable is integrable, and its mean has the same bounds."""

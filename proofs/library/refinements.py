@@ -11,7 +11,6 @@ from proofs.library import (
     TwoArms,
     empirical_mean,
     enough_exploration,
-    etc_is_policy,
     etc_misorder,
     etc_pulls,
     etc_two_arm,
@@ -44,7 +43,7 @@ def etc_worst_case_sharp(proof: Proof) -> None:
     proof.have((m >= 1) & (2 * m <= n))
     proof.have(Eq(scale * sqrt(hard), 2 * sqrt(n)))
     with proof.assume(hard <= 1):
-        proof.calc(Regret(n)).le(n * Delta, by=[two_arm_trivial, etc_is_policy]).le(scale * sqrt(hard))
+        proof.calc(Regret(n)).le(n * Delta, by=two_arm_trivial).le(scale * sqrt(hard))
     with proof.assume(hard > 1):
         proof.have(real_m > 0)
         with proof.assume(m >= real_m):

@@ -64,6 +64,12 @@ def sum_nonnegative(proof: Proof) -> None:
     proof.conclude(by=sum_recursion)
 
 
+@theorem(given=[n >= 0, ForAll((j, 1, n), f(j) <= c)], claim=Sum(f(j), (j, 1, n)) <= n * c)
+def sum_bounded(proof: Proof) -> None:
+    """A bound on each term bounds the sum."""
+    proof.calc(Sum(f(j), (j, 1, n))).le(Sum(c, (j, 1, n))).eq(n * c)
+
+
 @theorem(given=[ForAll((j, 1, n), f(j) >= 0), i >= 1, i <= n], claim=f(i) <= Sum(f(j), (j, 1, n)))
 def term_le_sum(proof: Proof) -> None:
     """A sum of non-negative terms is at least any one of them."""

@@ -6,7 +6,7 @@ from sympy import Eq, Max, Min, exp, log, sqrt
 
 from proofs import Proof, theorem
 from proofs.library.bandit import Regret
-from proofs.library.etc import ETC, etc_is_policy
+from proofs.library.etc import ETC
 from proofs.library.optimal_m import real_m, stationary_points, textbook_m
 from proofs.library.symbols import Delta, m, n, sigma, u
 from proofs.library.two_arms import etc_two_arm_sigma, tight_bound, two_arm_trivial, two_arms
@@ -64,7 +64,7 @@ def etc_tuned_regret_sigma(proof: Proof) -> None:
     proof.calc(Regret(n)).le(tight_bound(sigma), by=etc_two_arm_sigma).le(
         logarithmic_bound(sigma), by=tuned_tight_bound
     )
-    proof.have(Regret(n) <= n * Delta, by=[two_arm_trivial, etc_is_policy])
+    proof.have(Regret(n) <= n * Delta, by=two_arm_trivial)
 
 
 @theorem("LS (6.6)", given=tuned(1), claim=Regret(n) <= tuned_bound(1))

@@ -17,7 +17,7 @@ from proofs.library.bandit import (
     pulls_bounded,
     regret_decomposition,
 )
-from proofs.library.etc import ETC, etc_expected_pulls, etc_is_policy, etc_regret_sigma, regret_bound
+from proofs.library.etc import ETC, etc_expected_pulls, etc_regret_sigma, regret_bound
 from proofs.library.symbols import Delta, best, f, j, k, m, mus, n, sigma
 from proofs.tactics.transcript import print_derivations
 
@@ -68,7 +68,7 @@ def etc_exploration_cost(proof: Proof) -> None:
     """ETC pulls the worse arm at least m times, so no bound that is free of Δ holds for all gaps."""
     proof.have(two_arm_gaps.claim, by=two_arm_gaps)
     proof.have(E(pulls(worse, n)) >= m, by=etc_expected_pulls)
-    proof.conclude(by=[two_arm_regret, etc_is_policy])
+    proof.conclude(by=two_arm_regret)
 
 
 def tight_bound(noise: Any) -> Any:

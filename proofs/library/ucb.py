@@ -21,6 +21,7 @@ from proofs.library import (
     pulls_last,
     regret_decomposition,
     split_on_event,
+    sum_bounded,
     sum_linear,
     total_pulls,
     union_bound,
@@ -106,7 +107,7 @@ def best_arm_underrated(proof: Proof) -> None:
             .le(exp(-log(1 / delta)), by=arm_lower_tail)
             .eq(delta)
         )
-    proof.calc(P(_underrated(delta))).le(Sum(P(low), (s, 1, n)), by=union_bound).le(Sum(delta, (s, 1, n))).eq(n * delta)
+    proof.calc(P(_underrated(delta))).le(Sum(P(low), (s, 1, n)), by=union_bound).le(n * delta, by=sum_bounded)
 
 
 @theorem(

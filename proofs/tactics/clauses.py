@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from proofs.kernel.encoding import is_interpreted
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import BOOL, OUTCOME, REAL
-from proofs.kernel.terms import AND, FORALL, IMPLIES, Const, Lambda, Term, Var, fresh
+from proofs.kernel.terms import AND, FORALL, IMPLIES, LE, Const, Lambda, Term, Var, fresh
 from proofs.language import constants
 from proofs.language.structure import arguments, atoms, head_of, is_defined, is_transparent, operands, unfolded
 from proofs.tactics.matching import Matcher, Values
@@ -102,11 +102,19 @@ class Clause:
     def matches(self, targets: Sequence[Term], known: Sequence[Term], start: Values) -> Iterator[Values]:
         """Values under which a trigger is one of the `targets`. `known` formulas may settle further variables."""
         for seed in self._with_conditions(known, start):
-            for trigger in self.triggers:
-                for target in targets:
-                    for values in self.fit(trigger, target, seed):
-                        for more in self._with_other_terms([t for t in targets if t is not target], values):
-                            yield from self._with_conditions(known, more)
+            for target in targets:
+                # One trigger is enough, or a recursion would be unrolled upwards as well as downwards.
+                fits = (list(self.fit(trigger, target, seed)) for trigger in self.triggers)
+                for values in next(filter(None, fits), []):
+                    for more in self._with_other_terms([t for t in targets if t is not target], values):
+                        yield from self._with_conditions(known, more)
+
+    def bounding(self, goal: Term, start: Values) -> Iterator[Values]:
+        """Values under which the conclusion is the goal or, failing that, has the goal's upper bound."""
+        if head_of(self.conclusion) is head_of(goal) is LE:
+            upper = Matcher(frozenset(self.holes)).match(arguments(self.conclusion)[1], arguments(goal)[1], start)
+            found = list(self.fit(self.conclusion, goal, start)) or upper
+            yield from (values for values in found if not self.is_open(self.conclusion, values))
 
     def fit(self, pattern: Term, target: Term, values: Values) -> Iterator[Values]:
         if head_of(pattern) is not head_of(target) and head_of(pattern) not in self.holes:

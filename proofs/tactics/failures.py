@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from proofs.kernel.rules import assume
-from proofs.kernel.terms import AND, Term
+from proofs.kernel.terms import AND, Const, Number, Term, Var
 from proofs.language.domains import guards
+from proofs.language.names import spelling
 from proofs.language.printing import text
-from proofs.language.structure import operands
+from proofs.language.structure import head_of, is_defined, operands, variables
+from proofs.tactics.clauses import Rule, is_condition
+from proofs.tactics.counterexamples import counterexample
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Attempt, Search
 
@@ -29,38 +32,77 @@ def caller() -> str:
 
 def reasons(goal: Term, scope: Scope, search: Search) -> Iterator[str]:
     """What was missing from a search that has failed."""
-    explained = False
+    is_explained = bool(search.cited)
     for rule in search.cited:
-        attempts = [attempt for attempt in search.attempts if attempt.rule is rule]
-        missing = [_missing(attempt, search) for attempt in attempts]
-        if not attempts:
-            yield f"{rule.name} matches nothing in this step. If it applies, give its variables with {rule.name}.at(…)."
-        elif all(missing):
-            yield f"{rule.name} needs {missing[0]}, which is not among the hypotheses."
-        elif conclusion := attempts[missing.index(None)].conclusion:
-            yield f"{rule.name} gives {text(conclusion)}."
-            continue
-        explained = True
-    for guard in guards(goal):
-        if not _holds(guard.condition, scope, search):
-            yield f"{text(guard.term)} needs {text(guard.condition)}, which is not among the hypotheses."
-            return
-    if explained:
-        return
-    if needed := next((a for a in search.attempts if a.missing and a.rule in search.automatic), None):
-        yield f"{needed.rule.name} would need {_missing(needed, search)}."
-    yield "The step may be false. If it is true, split it into smaller ones or cite a lemma with by=."
+        applies, reason = _citation(rule, [*scope.variables, *variables([goal])], search)
+        is_explained &= not applies
+        yield reason
+    if strangers := [v for v in variables([goal]) if _looks_like_another(v, scope.variables)]:
+        yield f"{strangers[0].name} is not the hypotheses' {text(strangers[0])}: it has another name or sort."
+    elif guard := next((guard for guard in guards(goal) if not _holds(guard.condition, scope, search)), None):
+        yield f"{text(guard.term)} {_lacking(guard.condition, scope, search)}"
+    elif not search.cited and (name := _hiding(goal, scope, search)):
+        yield f"It follows from the definition of {name}: cite that, or unfold it."
+    elif point := counterexample(goal, [fact.claim for fact in scope.facts]):
+        values = ", ".join(f"{text(variable)} = {text(Number(value))}" for variable, value in point.items())
+        yield f"It is false at {values}. If the hypotheses rule that out, show so in an earlier step."
+    elif not is_explained:
+        needed = next((a for a in search.attempts if a.missing and a.rule in search.automatic), None)
+        if needed and (missing := _missing(needed, search)):
+            yield f"{needed.rule.name} would need {text(missing)}."
+        yield "The step may be false. If it is true, split it into smaller ones or cite a lemma with by=."
 
 
-def _holds(claim: Term, scope: Scope, search: Search) -> bool:
-    return Search((), search.automatic, search.unfolding).prove(claim, Scope(scope.facts)) is not None
+def _citation(rule: Rule, present: list[Var], search: Search) -> tuple[bool, str]:
+    """Whether a cited rule applies, and what it gives or lacks."""
+    name, attempts = rule.name, [attempt for attempt in search.attempts if attempt.rule is rule]
+    if not attempts:
+        return False, f"{name} matches nothing in this step. If it applies, give its variables with {name}.at(…)."
+    attempts.sort(key=lambda attempt: len(_unmatched(attempt, present)))
+    if unmatched := _unmatched(attempts[0], present):
+        wanted = ", ".join(f"{variable.name}=…" for variable in unmatched)
+        return False, f"{name} has variables that matching did not find: give them with {name}.at({wanted})."
+    lacks = []
+    for attempt in attempts:
+        if missing := _missing(attempt, search):
+            lacks.append(missing)
+        elif attempt.conclusion:
+            return True, f"{name} gives {text(attempt.conclusion)}."
+    return False, f"{name} {_lacking(lacks[0], attempts[0].scope, search)}"
 
 
-def _missing(attempt: Attempt, search: Search) -> str | None:
+def _unmatched(attempt: Attempt, present: list[Var]) -> list[Var]:
+    """The lemma's variables that were left to stand for namesakes which the step does not have."""
+    used = variables([*attempt.conditions, *filter(None, [attempt.missing, attempt.conclusion])])
+    known = {*present, *attempt.scope.variables, *variables(attempt.scope.trail)}
+    return [variable for variable in attempt.rule.variables if variable in used and variable not in known]
+
+
+def _looks_like_another(variable: Var, known: list[Var]) -> bool:
+    return variable not in known and any(spelling(variable.name) == spelling(other.name) for other in known)
+
+
+def _holds(claim: Term, scope: Scope, search: Search, *more: Const) -> bool:
+    return Search((), search.automatic, search.unfolding.union(more)).prove(claim, Scope(scope.facts)) is not None
+
+
+def _hiding(claim: Term, scope: Scope, search: Search) -> str | None:
+    """The name of a defined condition that gives the claim when it is unfolded."""
+    heads = dict.fromkeys(head_of(f.claim) for f in scope.facts if is_condition(f.claim) and is_defined(f.claim))
+    return next((h.name for h in heads if isinstance(h, Const) and _holds(claim, scope, search, h)), None)
+
+
+def _lacking(claim: Term, scope: Scope, search: Search) -> str:
+    if name := _hiding(claim, scope, search):
+        return f"needs {text(claim)}, which is inside {name}: cite that too, or unfold it."
+    return f"needs {text(claim)}, which is not among the hypotheses."
+
+
+def _missing(attempt: Attempt, search: Search) -> Term | None:
     scope = attempt.scope
     for condition in attempt.conditions:
         for part in operands(condition, AND):
             if not _holds(part, scope, search):
-                return text(part)
+                return part
         scope = scope.adding(assume(condition))
-    return text(attempt.missing) if attempt.missing else None
+    return attempt.missing

@@ -24,6 +24,7 @@ class Instantiator:
     goal: Term
     scope: Scope
     unfolding: frozenset[Const]
+    is_thorough: bool  # Whether a quick search has failed.
 
     def values(self, rule: Rule, clause: Clause, targets: Sequence[Term], *, is_cited: bool) -> list[Values]:
         """Values for all of a clause's holes. A lemma's variable that nothing determines stands for its namesake."""
@@ -33,6 +34,8 @@ class Instantiator:
             start |= {hole: outcome for hole in clause.holes if hole.sort == OUTCOME}
         has_side_goals = any(map(is_structured, clause.premises))
         found = list(islice(clause.matches(targets, self._known if has_side_goals else [], start), MAX_MATCHES))
+        if is_cited and self.is_thorough:
+            found = [*islice(clause.bounding(self.goal, start), MAX_MATCHES), *found]
 
         is_wanted = is_cited and (rule.chosen or not clause.triggers or is_condition(self.goal))
         costs_nothing = len(start) == len(clause.holes) and not has_side_goals

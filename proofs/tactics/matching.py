@@ -10,7 +10,7 @@ from proofs.kernel.terms import ADD, AND, EQ, MAX, MIN, MUL, OR, Lambda, Term, V
 from proofs.language.constants import product, total
 from proofs.language.structure import arguments, head_of, is_transparent, operands, unfolded
 from proofs.tactics.fingerprint import alike
-from proofs.tactics.splitting import by_dependence, difference, factors, multiplied, quotient, summands
+from proofs.tactics.splitting import by_dependence, difference, factors, multiplied, power_summands, quotient, summands
 
 Values = dict[Var, Term]
 
@@ -86,8 +86,10 @@ class Matcher:
             yield from self.match_all(pairs, values)
             return
         pieces = varying if open_varying else steady
-        # Splitting f as 1·f + 0 would make no progress.
+        # Splitting f as 1·f + 0 would make no progress. Only then is a power multiplied out.
         if open_varying and len(varying) == 1 and not steady and not by_dependence(factors(term), self.bound)[1]:
+            if len(parts := power_summands(term, self.bound)) > 1:
+                yield from self._sum(pattern, difference(total(parts), []), values)
             return
         for piece in pieces:
             rest = varying + steady

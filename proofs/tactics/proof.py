@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
@@ -12,7 +12,7 @@ from proofs.axioms import AXIOMS
 from proofs.axioms.algebra import induction
 from proofs.kernel.replay import replay
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens
-from proofs.kernel.sorts import INT, REAL, KernelError
+from proofs.kernel.sorts import BOOL, INT, REAL, KernelError
 from proofs.kernel.terms import ADD, AND, EQ, FALSE, FORALL, IMPLIES, LE, LT, Const, Lambda, Term, Var, substitute
 from proofs.language.definitions import Definition
 from proofs.language.domains import guards
@@ -23,11 +23,14 @@ from proofs.language.printing import text
 from proofs.language.structure import head_of
 from proofs.tactics import analysis, logic
 from proofs.tactics.clauses import Rule
+from proofs.tactics.counterexamples import is_hopeless
 from proofs.tactics.failures import ProofError, caller, reasons
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Search
 from proofs.tactics.settling import settle
-from proofs.tactics.statements import Conjecture, Sequent, implication
+from proofs.tactics.statements import Conjecture, Sequent, called, implication
+
+_a, _b, _c, _n, _p = Var("a"), Var("b"), Var("c"), Var("n", INT), Var("p", BOOL)
 
 
 @dataclass(frozen=True)
@@ -51,13 +54,16 @@ class Proof:
         self._scope = reduce(Scope.adding, map(assume, sequent.givens), Scope())
         self._steps: list[Step] = []
         self._proved: dict[Term, Fact] = {}  # Side conditions come up again from step to step.
+        self._lemmas: dict[Term, Rule] = {}  # The steps assume them, and they are proved once the script has ended.
+        self._guards: list[tuple[Term, Sequence[Term], Fact]] = []  # What makes the statement defined, and from what.
         self._depth = 0
+        self._unopened: str | None = None  # An `assume` or a `fix` whose block has not begun.
         self._induction: tuple[Var, Term, Term] | None = None
         self._unfolding: tuple[Definition, ...] = ()
 
     def have(self, statement: Any, *, by: Any = ()) -> None:
         """Prove a statement. If it mentions a random variable, it is about an arbitrary outcome."""
-        goal = to_statement(statement)
+        goal = to_statement(called(statement))
         self._learn(self._step("have", (goal,), goal, by))
 
     def calc(self, start: Any) -> Chain:
@@ -75,16 +81,13 @@ class Proof:
             raise StatementError("unfold takes the names of definitions, such as Subgaussian, without arguments")
         self._unfolding += definitions
 
-    @contextmanager
-    def assume(self, statement: Any) -> Iterator[None]:
+    def assume(self, statement: Any) -> AbstractContextManager[None]:
         """Suppose a statement for the length of a `with` block. What the block shows then holds on that condition."""
-        condition = to_statement(statement)
+        condition = to_statement(called(statement))
         self._record("assume", (condition,))
-        with self._block(None, condition):
-            yield
+        return self._block(None, condition)
 
-    @contextmanager
-    def fix(self, variable: Any, low: Any = None, high: Any = None) -> Iterator[None]:
+    def fix(self, variable: Any, low: Any = None, high: Any = None) -> AbstractContextManager[None]:
         """Take an arbitrary value, from `low` to `high` if given. What the block shows then holds for all of them."""
         arbitrary = to_variable(variable)
         if self._constrains(arbitrary):
@@ -95,8 +98,7 @@ class Proof:
         limits += [LE(arbitrary, to_term(high))] if high is not None else []
         condition = reduce(AND, limits) if limits else None
         self._record("fix", (condition or arbitrary,))
-        with self._block(arbitrary, condition):
-            yield
+        return self._block(arbitrary, condition)
 
     def induction(self, variable: Any) -> None:
         """Suppose that, if n ≥ 1, the theorem holds at n − 1. The steps that follow must also cover n ≤ 0."""
@@ -113,7 +115,7 @@ class Proof:
     def _block(self, variable: Var | None, condition: Term | None) -> Iterator[None]:
         outer = self._scope
         self._scope = start = outer.adding(assume(condition)) if condition else outer
-        self._depth += 1
+        self._depth, self._unopened = self._depth + 1, None
         try:
             yield
             shown = [fact for fact in self._scope.facts if fact not in start.facts]
@@ -136,7 +138,13 @@ class Proof:
         self._scope = replace(self._scope, facts=tuple(fact for fact in self._scope.facts if fact not in facts))
 
     def _record(self, verb: str, terms: tuple[Term, ...], cites: Sequence[str] = ()) -> None:
+        self._check_opened()
         self._steps.append(Step(verb, terms, tuple(dict.fromkeys(cites)), self._depth))
+        self._unopened = verb if verb in ("assume", "fix") else None
+
+    def _check_opened(self) -> None:
+        if self._unopened:
+            raise StatementError(f"{self._unopened} opens a block: write `with proof.{self._unopened}(…):`")
 
     def _step(self, verb: str, shown: tuple[Term, ...], goal: Term, by: Any) -> Fact:
         sources = list(by) if isinstance(by, list | tuple) else [by]
@@ -149,14 +157,20 @@ class Proof:
         rules = [_as_rule(source) for source in sources if not isinstance(source, Definition)]
         definitions = [source for source in (*sources, *self._unfolding) if isinstance(source, Definition)]
         unfolding = frozenset(definition._constant for definition in definitions)
-        return Search(rules, self._automatic, unfolding, proved=self._proved)
+        return Search(rules, self._automatic, unfolding, proved=self._proved, lemmas=self._lemmas)
 
     def _prove(self, goal: Term, heading: str, sources: Sequence[Any] = ()) -> Fact:
-        search = self._search(sources)
-        for level in (analysis.QUICK, analysis.ELEMENTARY, analysis.FULL):
-            if fact := search.deepened(level).prove(goal, self._scope):
-                return fact
-        raise ProofError("\n".join([heading, f"    {text(goal)}", *reasons(goal, self._scope, search)]))
+        self._check_opened()
+        if not self._induction or self._induction[0] not in goal.free:
+            return _proved(goal, self._scope, self._search(sources), heading)
+        if fact := self._search(sources).prove(goal, self._scope):
+            return fact
+        # Taken apart, the first cases are easy, and the last has an induction hypothesis with no condition.
+        n, cases = self._induction[0], []
+        for case in _first_cases(n):
+            scope = self._scope.adding(assume(case))
+            cases.append(discharge(case, _proved(goal, scope, self._search(sources), f"{heading} when {text(case)}")))
+        return logic.by_law(_p, [IMPLIES(case, _p) for case in _first_cases(_n)], [n, goal], *cases)
 
     def _check_givens(self, place: str) -> None:
         givens = self._sequent.givens
@@ -166,7 +180,10 @@ class Proof:
     def _check_consistent(self, place: str) -> None:
         """Refuse hypotheses that would make any claim true. The steps may have brought that to light."""
         givens = self._sequent.givens
-        known, quantified = self._scope.under(givens), any(head_of(given) is FORALL for given in givens)
+        known, quantified = (
+            self._scope.under([*givens, *self._lemmas]),
+            any(head_of(given) is FORALL for given in givens),
+        )
         if givens and (
             (self._search().prove(FALSE, known) if quantified else settle(FALSE, known.facts))
             or settle(FALSE, [*map(assume, givens)], analysis.ELEMENTARY)
@@ -174,20 +191,35 @@ class Proof:
             raise ProofError(f"{place}: the hypotheses of {self._name} contradict each other")
 
     def _check_defined(self, formula: Term, givens: Sequence[Term], place: str) -> None:
-        whole, self._scope = self._scope, self._scope.under(givens)
+        whole, self._scope = self._scope, self._scope.under([*givens, *self._lemmas])
         for term, condition in guards(formula):
             fact = self._prove(condition, f"{place}: {text(term)} may be undefined: {self._name} must ensure")
+            self._guards.append((condition, givens, fact))
+        self._scope = whole
+
+    def _with_lemmas_proved(self, fact: Fact) -> Fact:
+        for statement, lemma in self._lemmas.items():
+            proved = lemma.fact()
+            if statement in fact.hypotheses:
+                fact = modus_ponens(discharge(statement, fact), proved)
+        return fact
+
+    def _replay_guards(self) -> None:
+        for condition, givens, assuming in self._guards:
+            fact = self._with_lemmas_proved(assuming)
             if fact.claim is not condition or not fact.hypotheses.issubset(givens):
                 raise KernelError("the search proved something other than what it was asked")
             replay(fact, AXIOMS.values())
-        self._scope = whole
 
     def _finish(self, place: str) -> Fact:
         """The theorem's closed statement, with no hypotheses."""
         claim = self._sequent.claim
         self._check_consistent(place)
         self._check_defined(claim, self._sequent.givens, place)
-        fact = self._prove(claim, f"{place}: the steps of {self._name} do not reach its claim")
+        fact = self._with_lemmas_proved(
+            self._prove(claim, f"{place}: the steps of {self._name} do not reach its claim")
+        )
+        self._replay_guards()
         last = self._steps[-1].terms if self._steps else ()
         if last != (claim,) and not self._scope.knows(claim):
             self._record("have", (claim,))
@@ -199,6 +231,20 @@ class Proof:
             everywhere = modus_ponens(logic.instance(induction, Lambda(n, whole)), step)
             fact = reduce(modus_ponens, map(assume, varying), logic.instance(everywhere, n))
         return logic.for_all(self._sequent.variables, logic.discharged(givens, fact))
+
+
+def _first_cases(n: Var) -> list[Term]:
+    return [LE(n, 0), EQ(n, 1), LE(2, n)]
+
+
+def _proved(goal: Term, scope: Scope, search: Search, heading: str) -> Fact:
+    for level in (analysis.QUICK, analysis.ELEMENTARY, analysis.FULL):
+        search = search.deepened(level)
+        if fact := search.prove(goal, scope):
+            return fact
+        if level == analysis.QUICK and is_hopeless(goal, [fact.claim for fact in scope.facts]):
+            break
+    raise ProofError("\n".join([heading, f"    {text(goal)}", *reasons(goal, scope, search)]))
 
 
 def _generalised(variable: Var, fact: Fact) -> Fact:
@@ -214,9 +260,6 @@ def _as_rule(source: Any) -> Rule:
     if not isinstance(rule := getattr(source, "_rule", None), Rule):
         raise StatementError(f"by= takes theorems and definitions, not {source!r}")
     return rule
-
-
-_a, _b, _c = Var("a"), Var("b"), Var("c")
 
 
 class Chain:

@@ -8,7 +8,8 @@ from itertools import islice
 
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens, specialise
 from proofs.kernel.sorts import KernelError
-from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, LE, Const, Lambda, Term, Var
+from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, LE, App, Const, Lambda, Term, Var
+from proofs.language.constants import EXPECTATION, PRODUCT, SUM
 from proofs.language.names import bound_variable
 from proofs.language.structure import arguments, atoms, head_of, unfolded
 from proofs.tactics import analysis, logic
@@ -17,11 +18,11 @@ from proofs.tactics.fingerprint import alike
 from proofs.tactics.instantiation import Instantiator
 from proofs.tactics.matching import Values
 from proofs.tactics.scope import Scope
-from proofs.tactics.settling import reachable, settle
+from proofs.tactics.settling import decided, reachable, settle
 from proofs.tactics.witnesses import Witness, witnesses
 
 # Counts, not clocks, bound the search, so that its results do not depend on the machine.
-MAX_GOALS, MAX_DEEP_GOALS, MAX_DEPTH, MAX_ROUNDS, MAX_INSTANCES = 400, 3, 12, 3, 40
+MAX_GOALS, MAX_DEEP_GOALS, MAX_DEPTH, MAX_ROUNDS, MAX_INSTANCES, MAX_BRIDGES = 400, 3, 12, 3, 40, 4
 
 
 @dataclass(frozen=True)
@@ -43,17 +44,18 @@ class Search:
     level: int = analysis.QUICK
     attempts: list[Attempt] = field(default_factory=list)
     proved: dict[Term, Fact] = field(default_factory=dict)
+    lemmas: dict[Term, Rule] = field(default_factory=dict)  # Those that its facts have as hypotheses.
     goals: int = 0
     deep_goals: int = 0
 
     def deepened(self, level: int) -> Search:
         """This search with a new budget and a stronger arithmetic. It keeps what it has proved."""
-        return replace(self, level=level, goals=0, deep_goals=0)
+        return replace(self, level=level, attempts=[], goals=0, deep_goals=0)
 
     def prove(self, goal: Term, scope: Scope) -> Fact | None:
         if known := scope.knows(goal):
             return known
-        if goal in self.proved and self.proved[goal].hypotheses <= scope.hypotheses:
+        if goal in self.proved and self.proved[goal].hypotheses <= scope.hypotheses.union(self.lemmas):
             return self.proved[goal]
         self.goals += 1
         if self.goals > MAX_GOALS or len(scope.trail) > MAX_DEPTH or any(alike(goal, t) for t in scope.trail):
@@ -75,7 +77,7 @@ class Search:
             left = self.prove(args[0], scope)
             right = left and self.prove(args[1], scope.adding(left))
             return left and right and logic.both(left, right)
-        at = Instantiator(goal, replace(scope, trail=(*scope.trail, goal)), self.unfolding)
+        at = Instantiator(goal, replace(scope, trail=(*scope.trail, goal)), self.unfolding, self._is_thorough(scope))
         if not is_condition(goal):
             return self._comparison(at)
         fact = self._condition(at)
@@ -98,7 +100,7 @@ class Search:
         if near_misses and not scope.aside:  # What they lack may follow from other rules.
             return self._saturate(replace(at, scope=replace(scope, facts=(*scope.facts, *near_misses))), [])
         # It may also hold by an equation, or in every case of a split.
-        return settle(goal, scope.facts) or self._settle_deeply(goal, scope, [])
+        return settle(goal, scope.facts) or self._settle_deeply(goal, scope, [], [])
 
     def _comparison(self, at: Instantiator) -> Fact | None:
         needed = witnesses(at.goal, at.scope)
@@ -110,13 +112,15 @@ class Search:
     def _saturate(self, at: Instantiator, needed: list[Witness]) -> Fact | None:
         """Add instances in rounds: those that match the goal, then those that match the facts and each other."""
         goal, scope, tried = at.goal, at.scope, set[object]()
-        added = [assume(witness.hypothesis) for witness in needed]
+        added, incidental = [assume(witness.hypothesis) for witness in needed], list[Fact]()
         rules = [*self.cited, *scope.rules, *(witness.rule for witness in needed), *self.automatic]
-        sources, termwise = [goal], self._termwise(goal, scope)
+        left, right = _sides(goal)
+        sources, termwise, earlier = [goal], self._termwise(goal, _pairs(left, right), scope), len(self.attempts)
         for count in range(MAX_ROUNDS):
             targets = atoms(reachable([*sources, *(fact.claim for fact in added)]))
             new = list(islice(self._instances(rules, targets, at, tried), MAX_INSTANCES))
             added += new
+            incidental += new if count else []
             if not count and self._is_only_termwise(goal, [*scope.facts, *added]):
                 added += islice(termwise, 1)
             if (new or not count) and (fact := settle(goal, [*scope.facts, *added])):
@@ -128,13 +132,23 @@ class Search:
             added.append(comparison)
             if fact := settle(goal, [*scope.facts, *added]):
                 return fact
-        return self._settle_deeply(goal, scope, added)
+        if (fact := self._settle_deeply(goal, scope, added, incidental)) or not at.is_thorough:
+            return fact
+        # A cited lemma may be about a wider event than the goal's, or a sum with larger terms.
+        given = atoms(a.conclusion for a in self.attempts[earlier:] if a.conclusion and a.rule in self.cited)
+        new_terms = [atom for atom in given if not any(alike(atom, old) for old in (*left, *right))]
+        pairs = [*_pairs(left, new_terms), *_pairs(new_terms, right)][:MAX_BRIDGES]
+        bridges = list(self._termwise(goal, pairs, replace(scope, aside=True)))
+        return settle(goal, [*scope.facts, *added, *bridges]) if bridges else None
 
-    def _settle_deeply(self, goal: Term, scope: Scope, added: list[Fact]) -> Fact | None:
-        if self.level == analysis.QUICK or scope.aside or self.deep_goals >= MAX_DEEP_GOALS:
+    def _is_thorough(self, scope: Scope) -> bool:
+        return self.level != analysis.QUICK and not scope.aside
+
+    def _settle_deeply(self, goal: Term, scope: Scope, added: list[Fact], incidental: list[Fact]) -> Fact | None:
+        if not self._is_thorough(scope) or self.deep_goals >= MAX_DEEP_GOALS:
             return None
         self.deep_goals += 1
-        return settle(goal, [*scope.facts, *added], self.level)
+        return settle(goal, decided([*scope.facts, *added], incidental), self.level)
 
     def _instances(
         self, rules: Sequence[Rule], targets: Sequence[Term], at: Instantiator, tried: set[object]
@@ -171,12 +185,8 @@ class Search:
         mentioned = (atoms([fact.claim]) for fact in facts)
         return not any(all(any(alike(side, atom) for atom in found) for side in sides) for found in mentioned)
 
-    def _termwise(self, goal: Term, scope: Scope) -> Iterator[Fact]:
-        """Compare a sum or an expectation on one side of the goal with one on the other, term by term."""
-        if head_of(goal) not in (LE, EQ):
-            return
-        left, right = (atoms(reachable([side])) for side in arguments(goal))
-        pairs = [(a, b) for a in left for b in right if a.head is b.head and a not in right and b not in left]
+    def _termwise(self, goal: Term, pairs: list[tuple[App, App]], scope: Scope) -> Iterator[Fact]:
+        """Compare pairs of sums or of expectations term by term, by the goal's relation."""
         for rule in self.automatic:
             for clause in clauses(rule.statement):
                 if clause.is_termwise and head_of(clause.conclusion) is head_of(goal):
@@ -188,8 +198,9 @@ class Search:
 
     def _apply(self, rule: Rule, clause: Clause, values: Values, scope: Scope) -> Fact | None:
         """A clause's conclusion. Premises that are plain arithmetic stay as its conditions; the rest are proved."""
-        # The rule is assumed until it has turned out to apply, so that a lemma is proved only if it is used.
-        fact, conditions, inner = assume(rule.statement), list[Term](), scope
+        # A lemma is only assumed, so that a script that fails does not wait for the proofs of all that it cites.
+        is_lemma = rule in self.cited or rule in self.automatic
+        fact, conditions, inner = assume(rule.statement) if is_lemma else rule.fact(), list[Term](), scope
         for step in clause.path:
             if isinstance(step, Var):
                 try:
@@ -208,7 +219,20 @@ class Search:
             else:
                 fact = logic.unfold(fact) if step == UNFOLD else logic.conjunct(fact, int(step))
         self.attempts.append(Attempt(rule, scope, conditions, conclusion=fact.claim))
-        return modus_ponens(discharge(rule.statement, logic.discharged(conditions, fact)), rule.fact())
+        if is_lemma:
+            self.lemmas.setdefault(rule.statement, rule)
+        return logic.discharged(conditions, fact)
+
+
+def _sides(goal: Term) -> list[list[App]]:
+    """The sums, products and expectations on each side of a comparison."""
+    sides = arguments(goal) if head_of(goal) in (LE, EQ) else ()
+    found = [[a for a in atoms(reachable([side])) if a.head in (SUM, PRODUCT, EXPECTATION)] for side in sides]
+    return found or [[], []]
+
+
+def _pairs(left: list[App], right: list[App]) -> list[tuple[App, App]]:
+    return [(a, b) for a in left for b in right if a.head is b.head and a not in right and b not in left]
 
 
 def _is_new(function: Term, seen: Sequence[Term]) -> bool:

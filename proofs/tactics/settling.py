@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
-from proofs.kernel.rules import Fact, extensionality, specialise
+from proofs.kernel.rules import Fact, extensionality, modus_ponens, specialise
 from proofs.kernel.sorts import BOOL
-from proofs.kernel.terms import EQ, FORALL, Lambda, Term, fresh, unused
+from proofs.kernel.terms import EQ, FORALL, IMPLIES, NOT, Lambda, Term, fresh, unused
 from proofs.language.structure import arguments, head_of, is_transparent, subterms, unfolded, unfolding
 from proofs.tactics import analysis
-from proofs.tactics.clauses import is_condition, is_elementary
+from proofs.tactics.clauses import is_condition, is_elementary, is_structured
 from proofs.tactics.fingerprint import alike
 
 
@@ -36,6 +36,25 @@ def settle(goal: Term, facts: Sequence[Fact], level: int = analysis.QUICK) -> Fa
     equations += [unfolding(term) for term in terms if is_abbreviation(term)]
     plain = [fact for fact in facts if not fact.claim.height]
     return analysis.prove(goal, [*facts, *equations, *_equal_functions(terms, plain)], level)
+
+
+def decided(facts: Sequence[Fact], incidental: Collection[Fact]) -> list[Fact]:
+    """The facts, freed of the conditions that plainly hold, and less those whose conditions plainly fail.
+
+    Sampled points seldom meet a conditional equation, and with no points the deep search cannot drop a false goal.
+    So an `incidental` fact is kept only if all its conditions hold.
+    """
+    plain = [fact for fact in facts if head_of(fact.claim) is not IMPLIES and not is_structured(fact.claim)]
+    kept = []
+    for whole in facts:
+        fact = whole
+        while head_of(fact.claim) is IMPLIES and (condition := settle(arguments(fact.claim)[0], plain)):
+            fact = modus_ponens(fact, condition)
+        if head_of(fact.claim) is not IMPLIES or not (
+            whole in incidental or settle(NOT(arguments(fact.claim)[0]), plain)
+        ):
+            kept.append(fact)
+    return kept
 
 
 @cache

@@ -4,10 +4,12 @@ import math
 from collections.abc import Collection
 from fractions import Fraction
 
-from proofs.kernel.terms import ADD, IF, MUL, Number, Term, Var
+from proofs.kernel.terms import ADD, IF, MUL, POW, Number, Term, Var
 from proofs.language.constants import INV, product, total
 from proofs.language.structure import arguments, head_of, operands
 from proofs.tactics.fingerprint import alike
+
+MAX_POWER = 4
 
 
 def factors(term: Term) -> list[Term]:
@@ -65,6 +67,19 @@ def summands(term: Term, bound: Collection[Var]) -> list[Term]:
             others = parts[:position] + parts[position + 1 :]
             return [piece for inner in arguments(part) for piece in summands(multiplied([*others, inner]), bound)]
     return [term]
+
+
+def power_summands(term: Term, bound: Collection[Var]) -> list[Term]:
+    """The summands of a product, with its small powers multiplied out too."""
+    return summands(multiplied([copy for factor in factors(term) for copy in _copies(factor)]), bound)
+
+
+def _copies(factor: Term) -> list[Term]:
+    if head_of(factor) is POW:
+        base, exponent = arguments(factor)
+        if isinstance(exponent, Number) and exponent.value <= MAX_POWER:
+            return [base] * int(exponent.value)
+    return [factor]
 
 
 def by_dependence(parts: list[Term], bound: Collection[Var]) -> tuple[list[Term], list[Term]]:

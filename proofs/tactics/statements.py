@@ -18,6 +18,7 @@ from proofs.kernel.sorts import BOOL, REAL, Sort
 from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, Term, Var, forall, substitute
 from proofs.language import evaluation
 from proofs.language.constants import EXPECTATION, conjunction
+from proofs.language.definitions import Definition
 from proofs.language.from_sympy import free_names, to_statement, to_term
 from proofs.language.names import OMEGA, spelling
 from proofs.language.notation import StatementError
@@ -73,7 +74,12 @@ def _has_expectation(term: Term) -> bool:
 
 
 def _listed(parts: Any) -> Sequence[Any]:
-    return parts if isinstance(parts, list | tuple) else [parts]
+    return [*map(called, parts if isinstance(parts, list | tuple) else [parts])]
+
+
+def called(statement: Any) -> Any:
+    """A condition with no arguments may be written as it is printed, without brackets."""
+    return statement() if isinstance(statement, Definition) else statement
 
 
 def _read(expr: Any, outside: frozenset[str]) -> Term:

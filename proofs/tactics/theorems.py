@@ -20,6 +20,13 @@ from proofs.tactics.statements import Sequent, Statement, recorded
 
 _automatic: list[Rule] = []
 _owners: dict[Fact, str] = {}  # The theorem that each finished proof belongs to.
+# What Python says of some common slips, and what to say instead.
+_ADVICE = {
+    "cannot determine truth value of Relational": "Python cannot chain comparisons or join them with and, or: "
+    "write (a < b) & (b < c), or list them apart",
+    "'Theorem' object is not callable": "a theorem is cited by its name alone, or at some values with .at(name=value)",
+    "'Chain' object has no attribute": "the links of a chain are eq, le, lt, ge and gt",
+}
 
 
 @dataclass(frozen=True)
@@ -107,8 +114,8 @@ class Theorem(Statement):
 
 def describe(error: BaseException) -> str:
     """An exception from a user's script, as a message."""
-    if "cannot determine truth value of Relational" in str(error):
-        return "Python cannot chain comparisons or join them with and, or: write (a < b) & (b < c), or list them apart"
+    if advice := next((advice for sign, advice in _ADVICE.items() if sign in str(error)), None):
+        return advice
     return str(error) if type(error).__module__.startswith("proofs.") else f"{type(error).__name__}: {error}"
 
 
