@@ -40,7 +40,6 @@ def confidence_interval(proof: Proof) -> None:
     """The width makes each tail of Corollary 5.5 equal to δ/2."""
     above, below = _mean >= mu + _width, _mean <= mu - _width
     proof.have(log(2 / delta) >= 0)
-    proof.have((_width >= 0) & Eq(exp(-n * _width**2 / (2 * sigma**2)), delta / 2))
     proof.have(P(above) <= delta / 2, by=mean_upper_tail.at(eps=_width))
     proof.have(P(below) <= delta / 2, by=mean_lower_tail.at(eps=_width))
     proof.calc(P(Abs(_mean - mu) >= _width)).le(P(above | below)).le(delta, by=union_of_two)
@@ -61,7 +60,6 @@ def maximum_mgf(proof: Proof) -> None:
     total = Sum(exp(lam * Xs(j)), (j, 1, n))
     proof.have(ForAll((i, 1, n), exp(lam * Xs(i)) <= total), by=term_le_sum.at(i=i))
     proof.have(Exists((j, 1, n), Eq(Y, Xs(j))), by=IsMaximum)
-    proof.have(exp(lam * Y) <= total)
     proof.have(Integrable(exp(lam * Y)), by=dominated.at(Y=total))
     (
         proof.calc(E(exp(lam * Y)))

@@ -96,7 +96,6 @@ def one_error(proof: Proof) -> None:
     proof.have(Subgaussian(combined, sqrt(variance / m)), by=[single, SubgaussianRewards])
     proof.have(Eq(combined, error(i)), by=sum_single)
     proof.calc(variance).eq(Sum(weight * sigma**2, (t, 1, k))).eq(sigma**2, by=sum_single)
-    proof.have(Eq(sqrt(variance / m), sigma / sqrt(m)))
 
 
 _tail = exp(-m * eps**2 / (2 * sigma**2))

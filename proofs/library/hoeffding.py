@@ -39,7 +39,6 @@ def hoeffding_lemma(proof: Proof) -> None:
     with proof.fix(lam):
         centred, bound = exp(lam * (X - E(X))), exp(lam**2 * (b - a) ** 2 / 8)
         with proof.assume(Eq(a, b)):
-            proof.have(Eq(centred, 1))
             proof.have(Integrable(centred), by=dominated.at(Y=1))
             proof.calc(E(centred)).eq(E(1)).eq(bound)
         with proof.assume(a < b):
@@ -56,8 +55,6 @@ def hoeffding_lemma(proof: Proof) -> None:
                 .eq(exp(-heads * span) * (1 - heads + heads * exp(span)), by=linearity)
                 .le(bound, by=bernoulli_mgf.at(p=heads, x=span))
             )
-        proof.have(Integrable(centred))
-        proof.have(E(centred) <= bound)
     proof.unfold(Subgaussian)
 
 

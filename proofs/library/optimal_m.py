@@ -80,7 +80,6 @@ def lambert_minimum(proof: Proof) -> None:
     proof.have(w > 0)
     proof.have(Eq(a * m_0, 1 + a * n / 2 - w))
     proof.calc(exp(-a * m_0)).eq(exp(w - 1 - a * n / 2)).eq(1 / (2 * w))
-    proof.have(Eq(exp(-a * x), exp(-a * m_0) * exp(-y)))
     proof.have(w * y + (w - 1 - y) * exp(-y) >= w - 1, by=lambert_excess.at(u=w, x=y))
 
 

@@ -40,7 +40,6 @@ def etc_worst_case_sharp(proof: Proof) -> None:
     """The textbook loses its constant by replacing n − 2m with n."""
     hard = n * Delta**2 / 4
     real_m, scale = 4 * log(hard) / Delta**2, 4 / Delta
-    proof.have((m >= 1) & (2 * m <= n))
     proof.have(Eq(scale * sqrt(hard), 2 * sqrt(n)))
     with proof.assume(hard <= 1):
         proof.calc(Regret(n)).le(n * Delta, by=two_arm_trivial).le(scale * sqrt(hard))

@@ -44,16 +44,13 @@ def enough_exploration(proof: Proof) -> None:
 def tuned_tight_bound(proof: Proof) -> None:
     """Either m is at least m₀, or the cap has left at most one round after exploration."""
     wrong = exp(-m * Delta**2 / (4 * sigma**2))
-    exploring = 4 * sigma**2 / Delta * Max(0, log(difficulty(sigma)))
     proof.have((m >= 1) & (2 * m <= n))
-    proof.have(Eq(Delta * Max(0, real_m(sigma)), exploring))
     with proof.assume(m >= real_m(sigma)):
         proof.have(m <= 1 + Max(0, real_m(sigma)))
         proof.have((n - 2 * m) * Delta * wrong <= 4 * sigma**2 / Delta, by=enough_exploration)
         proof.conclude()
     with proof.assume(m < real_m(sigma)):
         proof.have(n - 2 * m <= 1)
-        proof.have((n - 2 * m) * Delta * wrong <= Delta)
         proof.conclude()
 
 

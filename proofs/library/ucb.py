@@ -89,7 +89,6 @@ def ucb_stops_pulling(proof: Proof) -> None:
         with proof.assume(Eq(A(t), i) & Eq(pulls(i, t - 1), m)):
             proof.have((seen >= 1) & (seen <= n), by=[UCB, pulls_bounded])
             proof.have(upper_bound(best, seen, delta) <= upper_bound(i, m, delta), by=UCB)
-            proof.have(_underrated(delta) | _overrated(m, delta))
         proof.conclude(by=pulls_last)
 
 
@@ -100,7 +99,6 @@ def best_arm_underrated(proof: Proof) -> None:
     proof.have((log(1 / delta) >= 0) & (best >= 1) & (best <= k), by=BestArm)
     with proof.fix(s, 1, n):
         width = sqrt(2 * log(1 / delta) / s)
-        proof.have(width >= 0)
         (
             proof.calc(P(low))
             .eq(P(empirical_mean(best, s) <= mus(best) - width))
@@ -132,7 +130,6 @@ def ucb_pull_count(proof: Proof) -> None:
     level, enough = 1 / n**2, floor(16 * log(n) / gap(i) ** 2) + 1
     misled = _underrated(level) | _overrated(enough, level)
     proof.have((level > 0) & (level <= 1) & (best >= 1) & (best <= k), by=BestArm)
-    proof.have(log(n) >= 0)
     proof.have(Eq(log(1 / level), 2 * log(n)))
     proof.have((enough >= 1) & (enough * gap(i) ** 2 >= 16 * log(n)))
     proof.have(misled | (pulls(i, n) <= enough), by=ucb_stops_pulling.at(delta=level, m=enough, t=n, i=i))

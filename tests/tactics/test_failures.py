@@ -1,0 +1,105 @@
+"""What a script is told when it fails."""
+
+import pytest
+from sympy import Abs, Eq, Rational, Sum, Symbol, log
+
+from proofs import E, Integrable, P, ProofError, library, theorem
+from proofs.library import BestArm, Regret
+from proofs.library.symbols import X, Y, a, best, f, i, j, k, n, x
+from proofs.tactics import analysis
+
+GIVEN = [a > 0, Integrable(X), Integrable(Abs(X)), BestArm()]
+
+
+def message(script, given=GIVEN, claim=a >= 0):
+    with pytest.raises(ProofError) as raised:
+        theorem(given=given, claim=claim)(script).axioms  # noqa: B018
+    return str(raised.value)
+
+
+def forgets_with(proof):
+    proof.assume(a > 1)
+    proof.have(a**2 > 1)
+
+
+def leaves_its_block(proof):
+    with proof.assume(a >= 1):
+        proof.have(a**2 >= 1)
+    proof.have(a**2 >= 1)
+
+
+SLIPS = {
+    "markov needs Always(X ≥ 0), which is not": lambda proof: proof.have(P(X >= a) <= E(X) / a, by=library.markov),
+    "markov gives P(|X| ≥ a) ≤ E[|X|]/a": lambda proof: proof.calc(P(Abs(X) >= a)).le(0, by=library.markov),
+    "union_bound matches nothing": lambda proof: proof.have(E(X) >= 0, by=library.union_bound),
+    "give them with chernoff.at(lam=…)": lambda proof: proof.have(P(X >= a) <= 0, by=library.chernoff),
+    "integrable_linear would need Integrable(Y)": lambda proof: proof.have(Integrable(X + Y)),
+    "sum_last needs k ≥ 1, which is inside BestArm": lambda proof: proof.have(
+        Eq(Sum(f(j), (j, 1, k)), Sum(f(j), (j, 1, k - 1)) + f(k)), by=library.sum_last
+    ),
+    "It follows from the definition of BestArm": lambda proof: proof.have(best <= k),
+    "log(x) needs x > 0": lambda proof: proof.have(log(x) <= x),
+    "It is false at a = 1/2.": leaves_its_block,
+    "The step may be false.": lambda proof: proof.have(E(X) >= 0),
+    "k is not the hypotheses' k": lambda proof: proof.have(Symbol("k") >= 1, by=BestArm),
+    "write `with proof.assume(…):`": forgets_with,
+    "a is not arbitrary": lambda proof: proof.fix(a),
+    "induction is on one integer variable": lambda proof: proof.induction(a),
+    "unfold takes the names of definitions": lambda proof: proof.unfold(BestArm()),
+    "a chain goes one way": lambda proof: proof.calc(a).le(a + 1).ge(0),
+    "the links of a chain are": lambda proof: proof.calc(a).leq(a + 1),
+    "Python cannot chain comparisons": lambda proof: proof.have(0 < a < 2 * a),
+    "by= takes theorems and definitions": lambda proof: proof.conclude(by="markov"),
+    "a theorem is cited by its name alone": lambda proof: proof.conclude(by=library.markov(X)),
+    "markov has no variable X; it has Y, a": lambda proof: proof.conclude(by=library.markov.at(X=X)),
+}
+
+
+@pytest.mark.parametrize("advice", SLIPS)
+def test_a_slip_is_named_with_its_line(advice):
+    said = message(SLIPS[advice])
+    assert advice in said
+    assert said.startswith("test_failures.py:")
+
+
+def test_steps_that_stop_short():
+    assert "do not reach its claim\n    a ≥ 1\n" in message(lambda proof: proof.have(a >= 0), claim=a >= 1)
+
+
+@pytest.mark.parametrize(("bound", "case"), [(1 - 1 / n, "n = 1"), (Rational(3, 2) - 1 / (2 * n), "n ≥ 2")])
+def test_a_failed_induction_names_its_case(bound, case):
+    def script(proof):
+        proof.induction(n)
+        proof.conclude(by=[library.sum_last, library.sum_empty])
+
+    assert f"does not follow when {case}\n" in message(script, [n >= 1], Sum(1 / j**2, (j, 1, n)) <= bound)
+
+
+def test_a_counterexample_spares_the_deep_search(monkeypatch):
+    levels, prove = set(), analysis.prove
+    monkeypatch.setattr(analysis, "prove", lambda goal, facts, level: levels.add(level) or prove(goal, facts, level))
+    assert "It is false at a = 1." in message(lambda proof: proof.conclude(), [a > 0], log(1 + a) >= a)
+    assert levels == {analysis.QUICK}
+
+
+@pytest.mark.parametrize("claim", [E(a) >= 1, Integrable(a) & (a >= 1), Sum(a / i, (i, 1, 10**12)) <= 1])
+def test_a_step_that_numbers_cannot_decide_still_gets_its_message(claim):
+    assert "does not follow" in message(lambda proof: proof.conclude(), [a > 0], claim)
+
+
+def test_a_false_step_does_not_wait_for_the_proofs_that_it_cites():
+    tuned, runs = library.etc_tuned_regret, []
+
+    @theorem(given=tuned.given, claim=tuned.claim)
+    def lemma(proof):
+        runs.append(proof)
+
+    assert "lemma gives" in message(lambda p: p.conclude(by=lemma), tuned.given, Regret(n) <= tuned.bound * 99 / 100)
+    assert not runs
+
+
+def test_a_cited_lemma_must_be_proved_even_if_the_claim_can_do_without_it():
+    @theorem(claim=f(i) >= 0)
+    def wrong(proof): ...
+
+    assert "it rests on wrong, which is not proved" in message(lambda proof: proof.have(f(1) >= 0, by=wrong))
