@@ -4,7 +4,7 @@ from itertools import count
 
 from etc_sim import statistics
 
-RATE, CLAIMS = 1e-10, 3000
+RATE, CLAIMS = 1e-10, 1500  # In each of the two processes that run the tests.
 _made = count(1)
 
 
