@@ -107,7 +107,7 @@ class Pool:
             rules_out = low * (1 + sign * (x - point) - dx) > y**sign * (1 + dy / y + 10 * ROUNDING)
             if not exponent.free:  # A constant is enclosed from both sides at once.
                 rules_out = (rules_out.reshape(-1, 2, spurious.size).any(axis=1)).repeat(2, axis=0) & (digits > 2)
-            costs = (2 if exponent.free else 0.5) + digits[:, 0] / 5
+            costs = (3.5 if exponent.free else 0.5) + digits[:, 0] / 5
             yield Candidates(costs, rules_out, partial(_tangent, exponent, point, digits, sign))
 
     def _listed(self, spurious: Sample) -> Iterator[Candidates]:

@@ -12,7 +12,7 @@ from proofs.language.structure import arguments, subterms
 from proofs.tactics.analysis.floats import Array, Points, exactly, unknowns
 from proofs.tactics.analysis.quotients import is_comparison
 
-DRAWS, REPAIRS, KEPT = 1200, 12, 400
+DRAWS, REPAIRS, KEPT, BISECTIONS = 1200, 12, 400, 11
 _SPREADS, _STEPS = np.array([1.2, 2.3, 6]), np.array([-1] * 8 + [1] * 16 + [0])
 
 
@@ -45,18 +45,37 @@ def sample(hypotheses: Sequence[Term], goals: Sequence[Term], solved: Mapping[Te
     free = [unknown for unknown in unknowns([*hypotheses, *goals, *solved.values()]) if unknown not in solved]
     landmarks = _landmarks(hypotheses)
     values = {unknown: _draw(unknown, landmarks, random) for unknown in free}
+
+    def meeting(values: Mapping[Term, Array], size: int) -> tuple[Sample, list[Array]]:
+        drawn = Sample(Points({unknown: exactly(values[unknown]) for unknown in free}, solved), size)
+        return drawn, [np.ones(size, bool), *map(drawn.holds, hypotheses)]
+
     for _ in range(REPAIRS):
-        drawn = Sample(Points({unknown: exactly(values[unknown]) for unknown in free}, solved), DRAWS)
-        met = [drawn.holds(hypothesis) for hypothesis in hypotheses]
-        good = np.flatnonzero(np.all([np.ones(DRAWS, bool), *met], axis=0))
-        if len(good) >= KEPT or (len(goals) == 1 and drawn.fails(goals[0])[good[:KEPT]].any()):
+        drawn, met = meeting(values, DRAWS)
+        good = np.flatnonzero(np.all(met, axis=0))[:KEPT]
+        if len(goals) == 1 and drawn.fails(goals[0])[good].any():
+            return drawn.only(good)
+        if len(good) == KEPT:
             break
         for unknown in free:
-            to_blame = [~m for h, m in zip(hypotheses, met, strict=True) if unknown in _depends_on(h, solved)]
+            to_blame = [~m for h, m in zip(hypotheses, met[1:], strict=True) if unknown in _depends_on(h, solved)]
             if to_blame:
                 redrawn = np.any(to_blame, axis=0) & (random.random(DRAWS) < 0.7)
                 values[unknown] = np.where(redrawn, _draw(unknown, landmarks, random), values[unknown])
-    return drawn.only(good[:KEPT])
+    inside = {unknown: drawn.points.given[unknown].middle[good] for unknown in free}
+    if any(len(_depends_on(hypothesis, solved)) > 1 for hypothesis in hypotheses):
+        # A goal is hardest where a hypothesis only just holds, so some points walk there along one axis.
+        axis = random.integers(3 * len(free), size=len(good))
+        steps = {u: (axis == i) * inside[u] * random.choice([-1, 8], len(good)) for i, u in enumerate(free)}
+        for halvings in range(1, BISECTIONS):
+            moved = {u: _fitted(u, inside[u] + steps[u] / 2**halvings) for u in free}
+            allowed = np.all(meeting(moved, len(good))[1], axis=0)
+            inside = {u: np.where(allowed, moved[u], inside[u]) for u in free}
+    return meeting(inside, len(good))[0]
+
+
+def _fitted(unknown: Term, values: Array) -> Array:
+    return np.round(values) if unknown.sort == INT else values
 
 
 def around(centre: Points, free: Sequence[Term]) -> Sample:
@@ -64,7 +83,7 @@ def around(centre: Points, free: Sequence[Term]) -> Sample:
     for unknown in free:
         spread = random.choice([0, 0.01, 0.3], KEPT)
         values = centre.value(unknown).middle * np.exp(spread * random.standard_normal(KEPT))
-        given[unknown] = exactly(np.round(values) if unknown.sort == INT else values)
+        given[unknown] = exactly(_fitted(unknown, values))
     return Sample(Points(given, {}), KEPT)
 
 
@@ -86,5 +105,4 @@ def _draw(unknown: Term, landmarks: Array, random: np.random.Generator) -> Array
         return random.choice([-1.0, 1.0], DRAWS)
     size = np.exp(random.standard_normal(DRAWS) * _SPREADS[random.integers(len(_SPREADS), size=DRAWS)])
     step = size * _STEPS[random.integers(len(_STEPS), size=DRAWS)]
-    values: Array = landmarks[random.integers(len(landmarks), size=DRAWS)] + step
-    return np.round(values) if unknown.sort == INT else values
+    return _fitted(unknown, landmarks[random.integers(len(landmarks), size=DRAWS)] + step)
