@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from etc_sim.inputs import InputError
+from proofs import library
 from proofs.axioms import AXIOMS
 from proofs.kernel.terms import Term
 from proofs.language.definitions import Definition
@@ -47,6 +48,8 @@ def look_up(name: object, own: Source | None) -> Explanation | Contents:
             return _explanation(name, "", "failed", "", None, message=failure.message)
     if own and name in (its_own := _named([own])):
         return _explain(name, its_own[name])
+    if name in library.__all__:  # Its own topic loads sooner than all of them.
+        return _explain(name, getattr(library, name))
     known: dict[str, Subject] = {name: axiom.claim for name, axiom in AXIOMS.items()}
     known |= _named([*load_library(), *filter(None, [own])])
     statements = [subject for subject in known.values() if isinstance(subject, Statement)]
