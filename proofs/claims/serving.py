@@ -13,6 +13,7 @@ from proofs.claims import transport
 from proofs.claims.decision import verdicts
 from proofs.kernel import solver
 from proofs.language.parsing import Claim
+from proofs.processes import kill
 
 _MAX_MEMORY = 2**31  # Bytes, for this process and for its solver.
 _MAX_OBJECTS = 3_000_000  # Terms and facts are never freed, so a worker that holds more is replaced.
@@ -49,7 +50,7 @@ def _listen(requests: SimpleQueue[tuple[Claim, float]]) -> None:
         try:
             solver.stop()
         finally:
-            os._exit(0)
+            kill(os.getpid())  # The whole group, as the search may have started another solver meanwhile.
 
 
 def _limit_memory() -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from proofs import check
+from proofs import check, processes
 from proofs.claims import workers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -24,6 +24,12 @@ print(check("x^2 >= 0", timeout=60).status, workers._idle[0].process.pid, flush=
 if input() == "on":
     while True:
         check({ENDLESS!r}, timeout=600)
+"""
+# A child that the worker has no record of, like a solver that the search starts while the worker is ending.
+WORKER_WITH_A_STRAY = """
+import subprocess, sys
+from proofs.claims.serving import serve
+print(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(90)"]).pid, flush=True)
 """
 
 
@@ -75,6 +81,13 @@ def test_a_script_with_no_main_guard_leaves_no_process(tmp_path, ending):
             process.send_signal(ending)
         assert process.wait(60) == (-ending if ending else 0)
     assert ends(int(group))
+
+
+def test_a_worker_takes_every_child_with_it(tmp_path):
+    (tmp_path / "stray.py").write_text(WORKER_WITH_A_STRAY)
+    with processes.start("stray", [str(tmp_path), str(Path(__file__).parents[2])]) as worker:
+        assert int(worker.stdout.readline()) in running_in(worker.pid)
+    assert ends(worker.pid)
 
 
 def test_threads_get_their_own_answers():
