@@ -69,29 +69,39 @@ class RewardSums:
             raise InputError(f"simulating Bernoulli arms is limited to {MAX_BERNOULLI_PULLS:,} pulls of each")
         self.bandit, self.pulls, self.engine = bandit, pulls, engine
         self.cost_per_run = bandit.k * COST[bandit.rewards, engine] * (1 if engine == "means" else pulls)
-        spread = 2 * bandit.sigma if bandit.rewards == "uniform" else bandit.sigma
-        self.gaps = [float(min(gap / spread, Fraction(HOPELESS))) for gap in bandit.gaps]
         # The rarer outcome is drawn, as a float cannot tell 1 − 1e-20 from 1.
         self.rarer = [(min(mean, 1 - mean), 2 * mean > 1) for mean in bandit.means]
         self.tabled = bandit.k <= TABLES_KEPT and all(pulls * p <= MAX_TABLED_MEAN for p, _ in self.rarer)
         # A Gaussian sum drawn whole is left in standard errors, which are this many units each.
         self.unit = math.sqrt(pulls) if (bandit.rewards, engine) == ("gaussian", "means") else 1.0
+        spread = 2 * bandit.sigma if bandit.rewards == "uniform" else bandit.sigma
+        self.lags = np.array(
+            [[float(min(gap / spread, Fraction(HOPELESS))) * pulls / self.unit] for gap in bandit.gaps]
+        )
 
-    def fill(self, arm: int, rng: np.random.Generator, out: Floats) -> None:
-        """Put one sum a run into `out`."""
-        if self.engine == "rewards":
-            self._add_up(arm, rng, out)
-        elif self.bandit.rewards == "gaussian":
+    def fill(self, rng: np.random.Generator, out: Floats) -> None:
+        """Put the sums into the contiguous `out`, a row an arm and a column a run.
+
+        Threads take turns at Python's lock between numpy calls, so one call serves every arm where it can.
+        """
+        if (self.bandit.rewards, self.engine) == ("gaussian", "means"):
             rng.standard_normal(out=out)
-        elif self.tabled:
+        else:
+            for arm, row in enumerate(out):
+                (self._add_up if self.engine == "rewards" else self._count_rarer)(arm, rng, row)
+
+        if self.bandit.rewards in ("gaussian", "uniform"):
+            out -= self.lags
+        elif self.bandit.rewards == "bernoulli":
+            for row, (_, counted_failures) in zip(out, self.rarer, strict=True):
+                if counted_failures:
+                    np.subtract(self.pulls, row, out=row)
+
+    def _count_rarer(self, arm: int, rng: np.random.Generator, out: Floats) -> None:
+        if self.tabled:
             float_binomial.draw(self.pulls, self.rarer[arm][0], rng, out)
         else:
             out[:] = rng.binomial(self.pulls, float(self.rarer[arm][0]), len(out))
-
-        if self.bandit.rewards in ("gaussian", "uniform"):
-            out -= self.gaps[arm] * self.pulls / self.unit
-        elif self.bandit.rewards == "bernoulli" and self.rarer[arm][1]:
-            np.subtract(self.pulls, out, out=out)
 
     def _add_up(self, arm: int, rng: np.random.Generator, out: Floats) -> None:
         runs = len(out)

@@ -91,11 +91,11 @@ def count_commits(sums: RewardSums, ties: str, rng: np.random.Generator, runs: i
     """How many of `runs` runs commit to each arm."""
     k = sums.bandit.k
     counts = np.zeros(k, dtype=np.int64)
-    buffer = np.empty((k, min(runs, max(1024, 2 * BLOCK // k))))
-    for first in range(0, runs, buffer.shape[1]):
-        scores = buffer[:, : runs - first]
-        for arm in range(k):
-            sums.fill(arm, rng, scores[arm])
+    block = min(runs, max(1024, 2 * BLOCK // k))
+    buffer = np.empty(k * block)
+    for first in range(0, runs, block):
+        scores = buffer[: k * (runs - first)].reshape(k, -1)
+        sums.fill(rng, scores)
         slack = ROUNDING * np.median(np.abs(scores).max(axis=0)) if sums.bandit.rewards == "custom" else 0
         counts += count_winners(scores, float(slack), ties, rng)
     return [int(count) for count in counts]
@@ -106,7 +106,7 @@ def count_winners(scores: Floats, slack: float, ties: str, rng: np.random.Genera
     k, runs = scores.shape
     top = scores.max(axis=0)
     leads = scores >= (top - slack if slack else top)
-    counts = np.array([np.count_nonzero(row) for row in leads])
+    counts: Integers = leads.view(np.uint8).sum(axis=1, dtype=np.int32).astype(np.int64)
     if counts.sum() == runs:
         return counts
     tied = leads.compress(leads.sum(axis=0, dtype=np.int16) > 1, axis=1)

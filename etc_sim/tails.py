@@ -222,10 +222,10 @@ def weigh_hits(tilt: Tilt, sums: RewardSums, rng: np.random.Generator, runs: int
     total = squares = 0.0
     for first in range(0, runs, BLOCK):
         size = min(BLOCK, runs - first)
-        overshoot, one_arm = np.full(size, -float(tilt.threshold)), np.empty(size)
-        for arm, sign in enumerate(tilt.signs):
-            sums.fill(arm, rng, one_arm)
-            overshoot += sign * one_arm
+        overshoot, by_arm = np.full(size, -float(tilt.threshold)), np.empty((len(tilt.signs), size))
+        sums.fill(rng, by_arm)
+        for sign, row in zip(tilt.signs, by_arm, strict=True):
+            overshoot += sign * row
         weights = np.exp(-tilt.rate * sums.unit * overshoot.compress(overshoot >= 0))
         total, squares = total + weights.sum(), squares + np.square(weights).sum()
     return Fraction(total), Fraction(squares)

@@ -20,13 +20,13 @@ def with_noise(change):
     """Plant a bug in the Gaussian noise: `change(noise, noise of arm 0)` replaces it."""
 
     def plant(monkeypatch):
-        fill, first = sampling.RewardSums.fill, {}
+        fill = sampling.RewardSums.fill
 
-        def faulty(sums, arm, rng, out):
-            fill(sums, arm, rng, out)
-            centre = -sums.gaps[arm] * sums.pulls / sums.unit
-            first[arm] = out - centre
-            out[:] = centre + (change(first[arm], first[0] if arm else None))
+        def faulty(sums, rng, out):
+            fill(sums, rng, out)
+            noise = out + sums.lags
+            for arm, lag in enumerate(sums.lags):
+                out[arm] = change(noise[arm], noise[0] if arm else None) - lag
 
         monkeypatch.setattr(sampling.RewardSums, "fill", faulty)
 
