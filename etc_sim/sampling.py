@@ -107,7 +107,7 @@ class RewardSums:
         runs = len(out)
         out[:] = 0
         # Coin flips take a byte each, and small integers add up fastest.
-        block, kind = (8 * BLOCK, np.uint16) if self.bandit.rewards == "bernoulli" else (BLOCK, np.float64)
+        block, kind = (8 * BLOCK, np.uint16) if self.bandit.rewards == "bernoulli" else (4 * BLOCK, np.float64)
         step = max(1, min(block // runs, 2**16 - 1))
         for first in range(0, self.pulls, step):
             stop_if_cancelled()
