@@ -7,7 +7,7 @@ import numpy as np
 from etc_sim import UCB, Bandit, simulate_policy
 
 MEANS = np.arange(10) / -10
-HORIZON, RUNS, REPEATS = 1000, 10_000, 3
+HORIZON, RUNS, REPEATS = 1000, 10_000, 9
 
 
 def plain_numpy():

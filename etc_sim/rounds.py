@@ -73,7 +73,7 @@ def tally_regret(bandit: Bandit, horizon: int, policy: Policy, rng: np.random.Ge
     share_per_pull = np.array([float(gap / worst) for gap in bandit.gaps])
     shares, pulls = np.zeros(runs), np.zeros(bandit.k, dtype=np.int64)
     for arms, _ in play(bandit, horizon, policy, rng, runs):
-        shares += share_per_pull.take(arms)
+        shares += share_per_pull.take(arms, mode="clip")  # The arms are checked, and this mode is the fastest.
         pulls += np.bincount(arms, minlength=bandit.k)
     return [Fraction(shares.sum()), Fraction(np.square(shares).sum()), *map(int, pulls)]
 

@@ -37,12 +37,12 @@ ROUNDING = 2.0**-44
 
 
 def pull(bandit: Bandit, means: Floats, arms: Integers, rng: np.random.Generator) -> Floats:
-    """One reward from each of `arms`. `means` are the bandit's, as floats."""
+    """One reward from each of `arms`, which the caller has checked. `means` are the bandit's, as floats."""
     match bandit.rewards:
         case "gaussian":
             rewards = rng.standard_normal(len(arms))
             rewards *= float(bandit.sigma)
-            rewards += means.take(arms)
+            rewards += means.take(arms, mode="clip")
             return rewards
         case "uniform":
             return means[arms] + float(bandit.sigma) * rng.uniform(-1, 1, len(arms))
