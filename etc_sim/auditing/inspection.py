@@ -58,6 +58,9 @@ class Inspection:
         for title, trials in plan.searches.items():
             self._stage(title, self._search, trials)
         self._stage("commit frequencies", self._count, plan.statistical)
+        # A rare lapse may show first after a reset by chance, so reset() is blamed only if no fresh object ever lapsed.
+        if not self.findings and self.bench.first_fault_after_reset:
+            self._report("survives-reset", self.bench.first_fault_after_reset)
         if self.findings:
             return
         if not self.bench.has_reset:
@@ -91,11 +94,8 @@ class Inspection:
         """Whatever failed the trace check is a finding, even if no probe could name it."""
         bench = self.bench
         bench.allow_time()
-        if not self.findings and (stray := bench.first_fault or bench.first_fault_after_reset):
-            if stray.scenario.earlier:
-                self._report("survives-reset", stray)
-            else:
-                self._report_shrunk(stray, scripts.clear_winners)
+        if not self.findings and bench.first_fault:
+            self._report_shrunk(bench.first_fault, scripts.clear_winners)
         for kind, episode in list(bench.first_errors.items()):
             self._report(kind, shorten(bench, episode, episode.departure))
 

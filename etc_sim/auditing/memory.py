@@ -8,6 +8,8 @@ from etc_sim.auditing.bench import Bench
 from etc_sim.auditing.scenarios import Episode, Scenario, Size, Support, Symptom, Table
 
 SEEDS = range(12)
+# A random lapse that is common enough to recur after reset() all but surely shows under one of these on a fresh object.
+MORE_SEEDS = range(12, 400)
 
 
 def shares_state(bench: Bench, size: Size) -> Episode | None:
@@ -52,5 +54,7 @@ def _reset_is_to_blame(bench: Bench, episode: Episode) -> bool:
     used = [episode.scenario.reseeded(seed) for seed in SEEDS]
     fresh = {_outcome(bench.play(replace(scenario, earlier=()))) for scenario in used}
     if not bench.first_fault:
-        return bench.recurs(episode, lambda again: again.symptom is not None)
+        others = (replace(episode.scenario.reseeded(seed), earlier=()) for seed in MORE_SEEDS)
+        recurs = bench.recurs(episode, lambda again: again.symptom is not None)
+        return recurs and not any(bench.play(scenario).symptom for scenario in others)
     return all(_outcome(bench.play(scenario)) not in fresh for scenario in used)

@@ -14,7 +14,7 @@ from etc_sim.auditing import scripts
 from etc_sim.auditing.bench import Bench
 from etc_sim.auditing.scenarios import Size, Support
 from etc_sim.auditing.watchdog import Watchdog, sandbox
-from tests.auditing.implementations import FAULTY, VALID
+from tests.auditing.implementations import FAULTY, VALID, Textbook, factory_of
 
 SMALLEST = {
     "KeepsLearning": "never commits: with k=2, m=1, n=4, seed=0, arm 0 paying 1, 0, 0, … and arm 1 paying 0.75, "
@@ -125,3 +125,30 @@ def test_no_seed_makes_the_trace_check_accuse_a_valid_policy(name, size, support
         episodes = list(bench.each(size, [table for family in families for table in family(size, support)], [seed]))
     assert len(episodes) >= 4
     assert [episode for episode in episodes if episode.symptom] == []
+
+
+@pytest.mark.parametrize("offset", range(4000, 8000, 1000))
+def test_a_random_lapse_is_not_blamed_on_reset(offset, only):
+    only("random tables")
+    factory, _ = FAULTY["LapsesOnceInAHundred"]
+    result = audit(lambda k, m, n, seed: factory(k, m, n, seed + offset), timeout=600)
+    assert [finding.kind for finding in result.findings] == ["leaves-its-arm"]
+
+
+def test_a_fault_that_shows_once_and_only_after_reset_is_still_reported(only):
+    class LapsesOnceAfterReset(Textbook):
+        lapses_left, resets = 1, -1
+
+        def reset(self):
+            self.resets += 1
+            super().reset()
+
+        def choose(self):
+            if self.resets and self.t > self.end and LapsesOnceAfterReset.lapses_left:
+                LapsesOnceAfterReset.lapses_left = 0
+                return (self.arm + 1) % self.k
+            return super().choose()
+
+    only("random tables")
+    result = audit(factory_of(LapsesOnceAfterReset), runs=0, timeout=600)
+    assert [finding.kind for finding in result.findings] == ["survives-reset"]
