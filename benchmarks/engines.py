@@ -7,7 +7,7 @@ import numpy as np
 
 from etc_sim import Bandit, simulate
 
-REPEATS = 5
+REPEATS = 9
 DRAWS = 60_000_000
 PLAIN_BLOCK = 10**6
 

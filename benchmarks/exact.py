@@ -23,9 +23,11 @@ def main():
             print(f"{rewards:10} {k:4} {explore:7} {seconds:8.3f}  {min(result.commit_probabilities):.2e}")
     print("\nbest m        k       n  seconds  m")
     for rewards in ("gaussian", "bernoulli"):
-        for k, horizon in [(2, 10**3), (2, 10**18), (10, 10**3), (10, 10**18), (30, 10**5)]:
+        for k, horizon in [(2, 10**3), (2, 10**18), (10, 10**3), (10, 10**18), (30, 10**5), (100, 10**5)]:
             explore, seconds = timed(best_explore, bandit(rewards, k), horizon)
             print(f"{rewards:10} {k:4} {horizon:7.0e} {seconds:8.3f}  {explore}")
+    explore, seconds = timed(best_explore, Bandit.bernoulli(["0.5", "0.499"]), 10**9)
+    print(f"\nbest m for Bernoulli means 0.5 and 0.499 at n = 1e9: {explore}, in {seconds:.1f} s")
 
 
 if __name__ == "__main__":
