@@ -75,20 +75,23 @@ class RewardSums:
         # A Gaussian sum drawn whole is left in standard errors, which are this many units each.
         self.unit = math.sqrt(pulls) if (bandit.rewards, engine) == ("gaussian", "means") else 1.0
         spread = 2 * bandit.sigma if bandit.rewards == "uniform" else bandit.sigma
-        self.lags = np.array(
-            [[float(min(gap / spread, Fraction(HOPELESS))) * pulls / self.unit] for gap in bandit.gaps]
-        )
+        gaps = np.array([float(min(gap / spread, Fraction(HOPELESS))) for gap in bandit.gaps])
+        # How far each arm's expected sum is behind the best, as a column that broadcasts over the runs.
+        self.lags = gaps[:, np.newaxis] * float(pulls) / self.unit
 
     def fill(self, rng: np.random.Generator, out: Floats) -> None:
         """Put the sums into the contiguous `out`, a row an arm and a column a run.
 
         Threads take turns at Python's lock between numpy calls, so one call serves every arm where it can.
         """
-        if (self.bandit.rewards, self.engine) == ("gaussian", "means"):
+        if self.engine == "rewards":
+            for arm, row in enumerate(out):
+                self._add_up(arm, rng, row)
+        elif self.bandit.rewards == "gaussian":
             rng.standard_normal(out=out)
         else:
-            for arm, row in enumerate(out):
-                (self._add_up if self.engine == "rewards" else self._count_rarer)(arm, rng, row)
+            for row, (p, _) in zip(out, self.rarer, strict=True):
+                self._count_rarer(p, rng, row)
 
         if self.bandit.rewards in ("gaussian", "uniform"):
             out -= self.lags
@@ -97,15 +100,16 @@ class RewardSums:
                 if counted_failures:
                     np.subtract(self.pulls, row, out=row)
 
-    def _count_rarer(self, arm: int, rng: np.random.Generator, out: Floats) -> None:
+    def _count_rarer(self, p: Fraction, rng: np.random.Generator, out: Floats) -> None:
         if self.tabled:
-            float_binomial.draw(self.pulls, self.rarer[arm][0], rng, out)
+            float_binomial.draw(self.pulls, p, rng, out)
         else:
-            out[:] = rng.binomial(self.pulls, float(self.rarer[arm][0]), len(out))
+            out[:] = rng.binomial(self.pulls, float(p), len(out))
 
     def _add_up(self, arm: int, rng: np.random.Generator, out: Floats) -> None:
         runs = len(out)
         out[:] = 0
+        # Blocks outgrow the cache here, because fewer turns at Python's lock gain more.
         # Coin flips take a byte each, and small integers add up fastest.
         block, kind = (8 * BLOCK, np.uint16) if self.bandit.rewards == "bernoulli" else (4 * BLOCK, np.float64)
         step = max(1, min(block // runs, 2**16 - 1))

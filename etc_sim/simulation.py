@@ -106,6 +106,7 @@ def count_winners(scores: Floats, slack: float, ties: str, rng: np.random.Genera
     k, runs = scores.shape
     top = scores.max(axis=0)
     leads = scores >= (top - slack if slack else top)
+    # One call for all rows, and bytes add up fastest into a narrow type.
     counts: Integers = leads.view(np.uint8).sum(axis=1, dtype=np.int32).astype(np.int64)
     if counts.sum() == runs:
         return counts
