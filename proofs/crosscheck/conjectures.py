@@ -16,7 +16,8 @@ from proofs.crosscheck.knobs import Knob, Setting
 from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.crosscheck.trials import Bench, Trial
 from proofs.language.parsing import ReadingError
-from proofs.tactics.statements import Sequent, Statement
+from proofs.language.sequents import Sequent
+from proofs.tactics.statements import Statement
 
 DIGITS = 20
 INSTANCES, MAX_DRAWS = 1000, 8000

@@ -29,8 +29,8 @@ from proofs.language.constants import EXPECTATION
 from proofs.language.evaluation import EvaluationError, Evaluator, Point
 from proofs.language.names import OMEGA
 from proofs.language.printing import text
+from proofs.language.sequents import Sequent
 from proofs.language.structure import arguments, head_of, is_defined, operands, unfolded
-from proofs.tactics.statements import Sequent
 
 _ROUGHLY = partial(exact_ball, digits=20)
 MAX_TERMS = 300  # In all the sums and quantifiers of one instance together.

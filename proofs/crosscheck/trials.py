@@ -16,8 +16,8 @@ from proofs.language import balls
 from proofs.language.constants import minus
 from proofs.language.evaluation import Evaluator
 from proofs.language.printing import text
+from proofs.language.sequents import Sequent
 from proofs.language.structure import arguments, head_of, operands
-from proofs.tactics.statements import Sequent
 
 BITS = 256
 MAX_BITS = 4096  # A wrong commit's cost keeps its digits inside the regret's ball down to about this size.

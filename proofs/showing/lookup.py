@@ -11,10 +11,11 @@ from proofs.kernel.terms import Term
 from proofs.language.definitions import Definition
 from proofs.language.notation import StatementError
 from proofs.language.printing import sorts, text
+from proofs.language.sequents import Sequent
 from proofs.language.structure import arguments
 from proofs.showing import typesetting
 from proofs.showing.results import Contents, Explanation, Status, heading
-from proofs.tactics.statements import Sequent, Statement
+from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Theorem
 from proofs.tactics.transcript import line
 from proofs.verifying.jobs import prove

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from proofs.language.formats import Latex
 from proofs.language.printing import latex, sorts
+from proofs.language.sequents import Sequent
 from proofs.tactics.proof import Step
-from proofs.tactics.statements import Sequent
 
 # TeX cannot break a line inside \left…\right, so a formula that is too wide is scaled to fit.
 _PREAMBLE = r"""\documentclass{article}

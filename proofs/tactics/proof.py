@@ -20,6 +20,7 @@ from proofs.language.from_sympy import to_statement, to_term, to_variable
 from proofs.language.names import OMEGA, binder_names
 from proofs.language.notation import StatementError
 from proofs.language.printing import text
+from proofs.language.sequents import Sequent, called, implication
 from proofs.language.structure import head_of
 from proofs.tactics import analysis, logic
 from proofs.tactics.clauses import Rule
@@ -28,7 +29,7 @@ from proofs.tactics.failures import ProofError, caller, reasons
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Search
 from proofs.tactics.settling import settle
-from proofs.tactics.statements import Conjecture, Sequent, called, implication
+from proofs.tactics.statements import Conjecture
 
 _a, _b, _c, _n, _p = Var("a"), Var("b"), Var("c"), Var("n", INT), Var("p", BOOL)
 

@@ -4,91 +4,25 @@ from __future__ import annotations
 
 import inspect
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial, reduce
 from typing import Any, Self, TypeVar
 
 import sympy
 from flint import arb
 
 from proofs.kernel.sorts import BOOL, REAL, Sort
-from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, Term, Var, forall, substitute
+from proofs.kernel.terms import AND, Term, Var, substitute
 from proofs.language import evaluation
-from proofs.language.constants import EXPECTATION, conjunction
-from proofs.language.definitions import Definition
-from proofs.language.from_sympy import free_names, to_statement, to_term
-from proofs.language.names import OMEGA, spelling
+from proofs.language.from_sympy import to_term
 from proofs.language.notation import StatementError
 from proofs.language.printing import latex, sorts, text
-from proofs.language.structure import arguments, head_of, operands, variables
+from proofs.language.sequents import Sequent, has_expectation
+from proofs.language.structure import operands, variables
 from proofs.language.to_sympy import to_sympy
 from proofs.tactics.failures import caller
-from proofs.tactics.settling import reachable
-
-
-@dataclass(frozen=True)
-class Sequent:
-    """A statement in the kernel's terms: for all values of its variables, the givens imply the claim."""
-
-    givens: tuple[Term, ...]
-    claim: Term
-
-    @classmethod
-    def read(cls, given: Any, claim: Any) -> Sequent:
-        givens, claims = _listed(given), _listed(claim)
-        if not claims:
-            raise StatementError("the claim is empty")
-        read = partial(_read, outside=free_names(*givens, *claims))
-        sequent = cls(tuple(map(read, givens)), conjunction([*map(read, claims)]))
-        names = [spelling(variable.name) for variable in sequent.variables]
-        if twice := next((v for v in sequent.variables if names.count(spelling(v.name)) > 1), None):
-            raise StatementError(f"two different variables are both shown as {text(twice)}: rename one")
-        return sequent
-
-    @property
-    def variables(self) -> list[Var]:
-        return variables([*self.givens, self.claim])
-
-    @property
-    def closed(self) -> Term:
-        return forall(self.variables, implication(self.givens, self.claim))
-
-    def sides(self) -> tuple[Term, Term] | None:
-        """The quantity that the claim's first comparison bounds, and its bound: the side without an expectation."""
-        first = operands(self.claim, AND)[0]
-        if head_of(first) not in (LE, LT, EQ) or not arguments(first)[0].sort.fits(REAL):
-            return None
-        left, right = arguments(first)
-        return (right, left) if _has_expectation(right) and not _has_expectation(left) else (left, right)
-
-
-def implication(givens: Sequence[Term], claim: Term) -> Term:
-    return reduce(lambda rest, given: IMPLIES(given, rest), reversed(givens), claim)
-
-
-def _has_expectation(term: Term) -> bool:
-    return any(head_of(part) is EXPECTATION for part in reachable([term]))
-
-
-def _listed(parts: Any) -> Sequence[Any]:
-    return [*map(called, parts if isinstance(parts, list | tuple) else [parts])]
-
-
-def called(statement: Any) -> Any:
-    """A condition with no arguments may be written as it is printed, without brackets."""
-    return statement() if isinstance(statement, Definition) else statement
-
-
-def _read(expr: Any, outside: frozenset[str]) -> Term:
-    term = to_statement(expr, outside=outside)
-    if OMEGA in term.free:
-        raise StatementError(f"{text(term)} depends on chance: write it inside Always(…), P(…) or E(…)")
-    if head_of(term) in (LE, LT, EQ) and arguments(term)[0] is arguments(term)[1]:
-        raise StatementError(f"{text(term)} says nothing: sympy has simplified both sides to the same expression")
-    return term
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -144,7 +78,7 @@ class Statement:
         if lacking := [variable.name for variable in variables([sides[1]]) if variable not in point]:
             raise StatementError(f"{self.name} needs a value for {', '.join(lacking)}")
         for given in (part for whole in sequent.givens for part in operands(whole, AND)):
-            if given.free <= point.keys() and not _has_expectation(given):
+            if given.free <= point.keys() and not has_expectation(given):
                 holds = evaluation.truth(given, point)
                 if holds is False or (holds is None and not given.height):
                     raise StatementError(f"{self.name} needs {text(given)}, which these values do not meet")

@@ -13,10 +13,11 @@ from typing import Any
 from proofs.axioms import AXIOMS
 from proofs.kernel.replay import premises_of, replay
 from proofs.kernel.rules import Fact
+from proofs.language.sequents import Sequent
 from proofs.tactics.clauses import Rule
 from proofs.tactics.failures import ProofError, caller
 from proofs.tactics.proof import Proof, Step
-from proofs.tactics.statements import Sequent, Statement, recorded
+from proofs.tactics.statements import Statement, recorded
 
 _automatic: list[Rule] = []
 _owners: dict[Fact, str] = {}  # The theorem that each finished proof belongs to.

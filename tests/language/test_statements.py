@@ -12,8 +12,8 @@ from proofs.kernel import rules
 from proofs.kernel.sorts import KernelError
 from proofs.language.from_sympy import to_term
 from proofs.language.notation import StatementError
+from proofs.language.sequents import Sequent
 from proofs.library import Subgaussian, subgaussian_mgf
-from proofs.tactics.statements import Sequent
 
 x, y = variables("x y")
 j, m, n = variables("j m n", integer=True)

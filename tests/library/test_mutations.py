@@ -8,9 +8,9 @@ from sympy import Rational, exp
 from proofs import ProofError
 from proofs.language.from_sympy import to_statement
 from proofs.language.printing import text
+from proofs.language.sequents import Sequent
 from proofs.library import Regret, Subgaussian
 from proofs.library.symbols import Delta, m, n
-from proofs.tactics.statements import Sequent
 from tests.library.catalogue import CORE, FURTHER, THEOREMS
 from tests.sharing import PROVES_THE_LIBRARY
 
