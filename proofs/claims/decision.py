@@ -12,6 +12,7 @@ from proofs.claims.points import Point
 from proofs.claims.proving import Prover
 from proofs.claims.space import Space
 from proofs.claims.verdict import Status, Verdict
+from proofs.kernel.solver import SolverError
 from proofs.kernel.terms import FALSE, Term
 from proofs.language.evaluation import EvaluationError, truth
 from proofs.language.parsing import Claim
@@ -23,8 +24,8 @@ _THOROUGH = 12_000  # Evaluations.
 _METHODS = {QUICK: "arithmetic", ELEMENTARY: "arithmetic and elementary bounds", FULL: "any method"}
 
 
-def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
-    """What is known after each stage. The last is the answer."""
+def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict | RuntimeWarning]:
+    """What is known after each stage, and a warning for each fault. The last is the answer."""
     case = _Case(claim, deadline - min(_MARGIN, (deadline - time.monotonic()) / 10))
     stages: list[Callable[[], None]] = [
         partial(case.search, 150),
@@ -43,8 +44,12 @@ def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
     for stage in stages:
         try:
             stage()
+        except SolverError as error:  # A counterexample can still be found.
+            case.obstacle = f"Nothing can be proved, because {error}"
+        except (RecursionError, MemoryError):
+            case.obstacle = "The claim is too large for some of the methods."
         except Exception as error:  # A stage that breaks certifies nothing, and a later one may still succeed.
-            case.mishaps.append(f"One stage failed with {type(error).__name__}: {str(error)[:200]}")
+            yield RuntimeWarning(f"a stage of check failed with {type(error).__name__}: {str(error)[:200]}")
         verdict = case.so_far()
         yield replace(verdict, explanation="\n".join([verdict.explanation, *claim.remarks]).strip())
         if case.settled or case.out_of_time:
@@ -65,7 +70,7 @@ class _Case:
         self._level: int | None = None
         self._answer: Verdict | None = None
         self._evaluations = 0
-        self.mishaps: list[str] = []
+        self.obstacle = ""
 
     @property
     def settled(self) -> bool:
@@ -155,7 +160,9 @@ class _Case:
         if self._answer is not None:
             return self._answer
         lines = []
-        if self._follows:
+        if self.obstacle:
+            lines.append(self.obstacle)
+        elif self._follows:
             lines.append("The claim follows from the givens, but they may contradict each other.")
         elif self._level is not None:
             gaps, links = self._open(self._gaps), self._open(self._refutations)
@@ -171,7 +178,7 @@ class _Case:
             lines.append("Ball arithmetic shows that it is true, but only the kernel's proofs count as proved.")
         if self.out_of_time:
             lines.append("The time ran out.")
-        return Verdict("unknown", str(self._claim), None, "\n".join([*lines, *dict.fromkeys(self.mishaps)]))
+        return Verdict("unknown", str(self._claim), None, "\n".join(lines))
 
     def _is_true(self) -> bool:
         try:

@@ -2,13 +2,10 @@
 
 import io
 import pickle
-from pathlib import Path
 from typing import Any
 
 from proofs.claims.estimates import HEADS
 from proofs.kernel.terms import App, Const, Number, Var
-
-ROOT = str(Path(__file__).parents[2])  # From where a worker imports this very package.
 
 # A worker's last word on each claim.
 READY, WORN_OUT = "ready", "worn out"

@@ -6,6 +6,7 @@ import pickle
 import sys
 import threading
 import time
+import warnings
 from contextlib import suppress
 from dataclasses import replace
 from subprocess import DEVNULL, TimeoutExpired
@@ -21,7 +22,7 @@ _GRACE = 0.25  # Seconds that a worker gets to end its solver and itself.
 
 class _Worker:
     def __init__(self) -> None:
-        path = filter(None, [transport.ROOT, os.environ.get("PYTHONPATH")])
+        path = map(os.path.abspath, sys.path)
         self.process = start("proofs.claims.serving", path, stderr=DEVNULL)
         _alive.add(self)
 
@@ -59,8 +60,11 @@ def decide_by(deadline: float, claim: Claim) -> Verdict:
         with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
             worker.process.stdin.write(request)
             worker.process.stdin.flush()
-            while isinstance(message := pickle.load(worker.process.stdout), Verdict):
-                verdict = message
+            while isinstance(message := pickle.load(worker.process.stdout), Verdict | Warning):
+                if isinstance(message, Verdict):
+                    verdict = message
+                elif time.monotonic() < deadline:
+                    warnings.warn(message, stacklevel=3)
     finally:
         alarm.cancel()
         if message == transport.READY and len(_idle) < _MAX_IDLE:

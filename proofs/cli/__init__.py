@@ -20,7 +20,7 @@ from proofs.cli.shared import print_json, print_text
 from proofs.cli.show import show
 from proofs.cli.verify import verify
 
-BAD_INPUT = 2
+FAILED, BAD_INPUT = 1, 2
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
@@ -64,10 +64,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             warnings.showwarning = lambda message, *where: print(f"warning: {message}", file=sys.stderr)
             sys.exit(command.main(arguments, prog_name="banditproof", standalone_mode=False) or 0)
     except typer.TyperException as error:
-        message = error.format_message()
+        message, status = error.format_message(), BAD_INPUT
     except ValueError as error:
-        message = str(error)
+        message, status = str(error), BAD_INPUT
+    except ChildProcessError as error:
+        message, status = str(error), FAILED
     print(f"error: {message}", file=sys.stderr)
     if "--json" in arguments:
         print_json({"error": message})
-    sys.exit(BAD_INPUT)
+    sys.exit(status)

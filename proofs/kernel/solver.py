@@ -8,7 +8,7 @@ import threading
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, Popen
+from subprocess import PIPE, STDOUT, Popen
 from typing import Any, NamedTuple
 
 from proofs.kernel.encoding import Query
@@ -16,9 +16,14 @@ from proofs.kernel.terms import Term
 
 GLANCE = 15_000  # Steps.
 
+_PATH = [*map(os.path.abspath, sys.path)]  # Taken before a proof file puts its own folder first.
 _lock = threading.Lock()
 _processes: dict[int, Any] = {}  # By owner, because a forked child must not share its parent's pipes.
 answers: dict[tuple[str, "Effort"], str] = {}  # What z3 has said of each query.
+
+
+class SolverError(ChildProcessError):
+    """z3 cannot start. That says nothing about a step, so no search may take it for a refusal."""
 
 
 class Effort(NamedTuple):
@@ -59,12 +64,10 @@ def decide(formulas: list[Term], effort: Effort) -> str:
 def run(script: str, seconds: float, *, afresh: bool = True) -> str:
     """z3's output for an SMT-LIB script, or `unknown` if it had to be killed."""
     with _lock:
-        if os.getpid() not in _processes:
-            command = [sys.executable, "-P", str(Path(__file__).with_name("z3_process.py"))]
-            _processes[os.getpid()] = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True)
-        process, reply = _processes[os.getpid()], ""
+        reply = ""
         try:
-            with suppress(BrokenPipeError):
+            process = _processes.get(os.getpid()) or _start()
+            with suppress(OSError):  # It has died. Windows does not call that a broken pipe.
                 print(json.dumps([script, seconds, afresh]), file=process.stdin, flush=True)
                 reply = process.stdout.readline()
         finally:
@@ -73,8 +76,22 @@ def run(script: str, seconds: float, *, afresh: bool = True) -> str:
         return str(json.loads(reply)) if reply else "unknown"
 
 
+def _start() -> Any:
+    command = [sys.executable or "", "-P", str(Path(__file__).with_name("z3_process.py")), *_PATH]
+    try:
+        process: Any = Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, errors="replace")
+    except OSError as error:
+        raise SolverError(f"the solver z3 could not start: {error}") from None
+    _processes[os.getpid()], cause = process, ""
+    for line in map(str.strip, process.stdout):
+        if line == "ready":
+            return process
+        cause = line or cause
+    raise SolverError(f"the solver z3 could not start: {cause or f'it ended with status {process.wait()}'}")
+
+
 @atexit.register
 def stop() -> None:
     if process := _processes.pop(os.getpid(), None):
-        with suppress(BrokenPipeError), process:
+        with suppress(OSError), process:
             process.kill()

@@ -2,13 +2,17 @@
 
 import faulthandler
 import json
+import os
 import sys
-
-import z3
 
 
 def serve() -> None:
+    sys.path[:] = sys.argv[1:]
+    import z3
+
     shared = z3.Context()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Up to here, the parent reads it for the cause of a failure.
+    print("\nready", flush=True)
     for line in sys.stdin:
         script, seconds, afresh = json.loads(line)
         # z3 can overrun its own limits, so a watchdog ends the process, even if the parent has gone.

@@ -13,6 +13,7 @@ from typing import Any
 from proofs.axioms import AXIOMS
 from proofs.kernel.replay import premises_of, replay
 from proofs.kernel.rules import Fact
+from proofs.kernel.solver import SolverError
 from proofs.language.sequents import Sequent
 from proofs.tactics.clauses import Rule
 from proofs.tactics.failures import ProofError, caller
@@ -86,6 +87,9 @@ class Theorem(Statement):
                 script.outcome = self._derive()
             except ProofError as error:
                 script.outcome = error
+            except SolverError:
+                script.outcome = None
+                raise
             except Exception as error:
                 script.outcome = ProofError(f"{self._line_of(error)}: in {self.name}: {describe(error)}")
                 script.outcome.__cause__ = error

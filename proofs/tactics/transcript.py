@@ -42,7 +42,7 @@ def print_derivations(namespace: Mapping[str, Any]) -> None:
     try:
         for theorem in theorems_in(namespace):
             print(transcript(theorem), end="\n\n")
-    except ProofError as error:
+    except (ProofError, ChildProcessError) as error:
         raise SystemExit(str(error)) from None
     except BrokenPipeError:  # The reader, such as head, has seen enough.
         os._exit(0)

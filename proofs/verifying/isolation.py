@@ -28,7 +28,7 @@ class Ended:
 
 @contextmanager
 def running(calls: Sequence[Call]) -> Iterator[Iterator[Any]]:
-    """What the calls yield, as it arrives. A ValueError in one is raised here. Leaving the block stops them all."""
+    """What the calls yield, as it arrives. Bad input in one is raised here. Leaving the block stops them all."""
     arrivals: SimpleQueue[Any] = SimpleQueue()
 
     def collect(process: Any) -> None:
@@ -40,7 +40,7 @@ def running(calls: Sequence[Call]) -> Iterator[Iterator[Any]]:
     def items() -> Iterator[Any]:
         ended = 0
         while ended < len(calls):
-            if isinstance(item := arrivals.get(), ValueError):
+            if isinstance(item := arrivals.get(), Exception):
                 raise item
             ended += isinstance(item, Ended)
             yield item
@@ -68,7 +68,7 @@ def serve() -> NoReturn:
         for item in resolve_name(function)(*arguments):
             channel.write(pickle.dumps(item))
             channel.flush()
-    except ValueError as error:
+    except (ValueError, ChildProcessError) as error:
         channel.write(pickle.dumps(error))
     channel.close()
     sys.stderr.flush()

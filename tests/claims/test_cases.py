@@ -38,7 +38,6 @@ def test_a_false_claim_is_refuted_at_a_point_that_mpmath_confirms(case):
 def test_a_trap_does_not_get_its_forbidden_verdict(case):
     verdict = checked(case)
     assert verdict.status != case["must_not"]
-    assert "stage failed" not in verdict.explanation
 
 
 @pytest.mark.parametrize("case", load("typed"), ids=lambda case: ascii(case["claim"][:30]))

@@ -1,0 +1,106 @@
+"""A solver or a worker that cannot start is blamed, and never the claim, the step or the clock."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from proofs import check
+from proofs.claims import workers
+from proofs.kernel import solver
+from proofs.kernel.sorts import KernelError
+from tests.commands import run
+
+ROOT = Path(__file__).parents[1]
+PROOF = """
+from proofs import theorem, variables
+x, y = variables("x y")
+@theorem(claim=2 * x * y <= x**2 + y**2)
+def square(proof):
+    pass
+"""
+
+
+def python(*arguments, **environment):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=os.environ | environment)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """First on the path of the processes that start during the test."""
+    (first := tmp_path / "first").mkdir()
+    monkeypatch.syspath_prepend(first)
+    monkeypatch.setattr(solver, "_PATH", [str(first), *solver._PATH])
+    monkeypatch.setattr(solver, "_processes", {})
+    monkeypatch.setattr(workers, "_idle", [])
+    yield first
+    solver.stop()
+
+
+@pytest.mark.parametrize(
+    ("z3", "cause"),
+    [
+        ("import libz3", "No module named 'libz3'"),
+        ("", "has no attribute 'Context'"),
+        ("import os; os._exit(7)", "it ended with status 7"),
+    ],
+)
+def test_a_broken_solver_raises_what_no_search_takes_for_a_refusal(folder, z3, cause):
+    (folder / "z3.py").write_text(z3)
+    with pytest.raises(solver.SolverError, match=f"z3 could not start: .*{cause}") as raised:
+        solver.run("(check-sat)", 20)
+    assert not isinstance(raised.value, KernelError | ValueError | ArithmeticError)
+    (folder / "z3.py").unlink()
+    assert solver.run("(check-sat)", 20).strip() == "sat"
+
+
+@pytest.mark.parametrize("interpreter", ["no-such-python", "", None])
+def test_an_interpreter_that_cannot_be_run(folder, monkeypatch, interpreter):
+    monkeypatch.setattr(sys, "executable", interpreter)
+    with pytest.raises(solver.SolverError, match=r"z3 could not start: .*Error|z3 could not start: .*Errno"):
+        solver.run("(check-sat)", 20)
+
+
+def test_check_blames_a_broken_solver_and_still_refutes(folder):
+    (folder / "z3.py").write_text("import libz3")
+    verdict = check("2 > 1", timeout=60)
+    assert verdict.status == "unknown"
+    assert "z3 could not start: ModuleNotFoundError: No module named 'libz3'" in verdict.explanation
+    assert "No proof" not in verdict.explanation
+    assert check("x^2 < x", timeout=60).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    "command", [["verify"], pytest.param(["show", "square", "--file"], marks=pytest.mark.exhaustive)]
+)
+def test_a_command_blames_a_broken_solver(folder, tmp_path, capfd, command):
+    (folder / "z3.py").write_text("import libz3")
+    (file := tmp_path / "square.py").write_text(PROOF)
+    status, output, errors = run(capfd, *command, file, "--json")
+    cause = "the solver z3 could not start: ModuleNotFoundError: No module named 'libz3'"
+    assert (status, json.loads(output), errors) == (1, {"error": cause}, f"error: {cause}\n")
+
+
+def test_the_solver_finds_z3_where_its_parent_would(tmp_path):
+    (tmp_path / "z3.py").write_text("raise ImportError('found on the path')")
+    ask = "from proofs.kernel import solver; solver.run('', 20)"
+    assert "found on the path" in python("-c", f"import sys; sys.path.insert(0, {str(tmp_path)!r}); {ask}").stderr
+
+
+@pytest.mark.exhaustive
+def test_a_neighbour_of_a_proof_file_does_not_stand_in_for_z3(tmp_path, capfd):
+    (tmp_path / "z3.py").write_text("import libz3")
+    (file := tmp_path / "square.py").write_text(PROOF)
+    assert run(capfd, "verify", file)[0] == 0
+
+
+def test_a_fault_in_a_stage_of_check_is_a_warning_which_fails_these_tests(folder):
+    (folder / "sitecustomize.py").write_text(
+        "from proofs.claims import search; search.decades = search.distance = None"
+    )
+    with pytest.raises(RuntimeWarning, match="a stage of check failed with TypeError"):
+        check("x^2 >= 0", timeout=60)
