@@ -36,7 +36,7 @@ def audit(
     The factory returns `(choose, observe)` or `(choose, observe, reset)`: `choose()` gives an arm counted from 0, and
     `observe(arm, reward)` reports its reward. Rewards are any real numbers, unless they are declared to lie in
     `reward_range=(low, high)` or to be `binary`. The statistical stage plays `runs` episodes on each of its bandits.
-    A round that takes `timeout` seconds is a finding, and a stage that takes that long is cut short with a note.
+    A round that takes `timeout` seconds is a finding, and a stage that takes that long leaves the audit undecided.
     """
     check_signature(factory, "factory(k, m, n, seed)")
     return _inspection(factory, reward_range, binary, runs, seed, false_alarm_rate, timeout).run(_plan)

@@ -41,21 +41,20 @@ class Audit(Displayed):
     detectable_effect: float | None
     """The smallest error in a commit probability that is caught 99 times in 100. None if that stage did not run."""
     timed_out: bool = False
-    """Whether the code was so slow that a stage had to be cut short."""
+    """Whether the code was so slow that a stage had to be cut short. Without a finding, the audit is undecided."""
 
     @property
     def ok(self) -> bool:
-        return not self.findings
+        """Whether the audit ran to its end and found nothing."""
+        return not (self.findings or self.timed_out)
 
     def __bool__(self) -> bool:
         return self.ok
 
     def __str__(self) -> str:
-        count = len(self.findings)
-        passed = (
-            "No fault found, but time ran out before everything was tried." if self.timed_out else "No fault found."
-        )
-        verdict = f"Not ETC: {counted(count, 'finding')}." if count else passed
+        verdict = "No fault found." if self.ok else "Undecided: time ran out before everything was tried."
+        if self.findings:
+            verdict = f"Not ETC: {counted(len(self.findings), 'finding')}."
         lists = [
             "\n".join([f"{title}:", *(f"- {line}" for line in lines)])
             for title, lines in (("Notes", self.notes), ("Tried", self.tried))

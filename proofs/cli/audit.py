@@ -46,4 +46,4 @@ def audit(
         print_json({"ok": result.ok, **asdict(result)})
     else:
         print_text(result)
-    raise typer.Exit(0 if result.ok else 1)
+    raise typer.Exit(0 if result.ok else 1 if result.findings else 3)

@@ -28,7 +28,7 @@ class Agreement(Displayed):
 
 
 def assert_is_etc(factory: Factory, *, false_alarm_rate: float = 1e-9, **options: Any) -> Audit:
-    """Fail with the findings of `etc_sim.audit`, which takes the same arguments."""
+    """Fail with the findings of `etc_sim.audit`, which takes the same arguments, or if it is undecided."""
     __tracebackhide__ = True
     return _passed(audit(factory, false_alarm_rate=false_alarm_rate, **options))
 
@@ -82,5 +82,5 @@ def checked_experiment(experiment: object) -> Experiment:
 def _passed(result: Audit) -> Audit:
     __tracebackhide__ = True
     if not result.ok:
-        raise AssertionError("\n\n".join(map(str, result.findings)))
+        raise AssertionError("\n\n".join(map(str, result.findings or [result])))
     return result

@@ -15,6 +15,7 @@ from etc_sim import Bandit, InputError, audit, audit_tuned
 from etc_sim.auditing import frequencies, policies
 from etc_sim.auditing.bench import Bench
 from etc_sim.auditing.scenarios import Episode
+from proofs.testing import assert_is_etc
 from tests.auditing.implementations import FAULTY, VALID, Textbook, factory_of, variant
 
 
@@ -104,11 +105,16 @@ def test_global_generators_are_seeded_and_restored_and_nothing_is_printed(capsys
     assert capsys.readouterr() == ("", "")
 
 
-def test_a_slow_policy_is_cut_short_and_not_accused(monkeypatch):
+def test_a_slow_policy_is_undecided_and_not_accused(monkeypatch):
     monkeypatch.setattr(Bench, "allow_time", lambda bench: setattr(bench, "deadline", time.monotonic() + 0.05))
-    result = audit(factory_of(variant("Slow", read=lambda reward: time.sleep(0.002) or reward)))
-    assert (result.ok, result.timed_out, result.detectable_effect) == (True, True, None)
-    assert str(result).startswith("No fault found, but time ran out")
+    slow = factory_of(variant("Slow", read=lambda reward: time.sleep(0.002) or reward))
+    result = audit(slow)
+    assert (result.findings, result.timed_out, result.detectable_effect) == ((), True, None)
+    assert not result.ok
+    assert not result
+    assert not audit_tuned(tuned(slow), explore=textbook_m)
+    with pytest.raises(AssertionError, match=r"Undecided: time ran out(.|\n)*scripted rewards was cut short"):
+        assert_is_etc(slow)
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,25 @@ def test_code_that_a_thread_cannot_survive(run, monkeypatch, body, timeout, kind
     assert line in finding["message"]
 
 
+def test_an_audit_that_is_cut_short_is_undecided(run):
+    Path("slow.py").write_text(
+        "import time\n"
+        "def decides_again_every_100_rounds(k, m, n, seed):\n"
+        "    seen = []\n"
+        "    def choose():\n"
+        "        time.sleep(0.005)\n"
+        "        used = seen[: max(k * m, len(seen) // 100 * 100)]\n"
+        "        rewards = [[reward for arm, reward in used if arm == each] for each in range(k)]\n"
+        "        if len(seen) < k * m:\n"
+        "            return len(seen) % k\n"
+        "        return max(range(k), key=lambda arm: sum(rewards[arm]) / len(rewards[arm]))\n"
+        "    return choose, lambda *pull: seen.append(pull)\n"
+    )
+    status, out, _ = run("slow.py:decides_again_every_100_rounds", "--json", "--timeout", 0.3, "--runs", 0)
+    report = json.loads(out)
+    assert (status, report["ok"], report["timed_out"], report["findings"]) == (3, False, True, [])
+
+
 def test_bad_input_is_one_message(run):
     status, out, err = run(write_policy("return 3"))
     assert (status, out) == (2, "")
