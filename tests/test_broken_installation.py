@@ -99,8 +99,6 @@ def test_a_neighbour_of_a_proof_file_does_not_stand_in_for_z3(tmp_path, capfd):
 
 
 def test_a_fault_in_a_stage_of_check_is_a_warning_which_fails_these_tests(folder):
-    (folder / "sitecustomize.py").write_text(
-        "from proofs.claims import search; search.decades = search.distance = None"
-    )
+    (folder / "sitecustomize.py").write_text("from proofs.claims.search import proposals; proposals.distance = None")
     with pytest.raises(RuntimeWarning, match="a stage of check failed with TypeError"):
         check("x^2 >= 0", timeout=60)

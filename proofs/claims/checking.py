@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
-from proofs.claims.verdict import Verdict
+from proofs.claims.trusted.verdict import Verdict
 from proofs.claims.workers import decide_by
 from proofs.language.parsing import ReadingError, parse_claim
 

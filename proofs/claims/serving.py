@@ -10,7 +10,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 from proofs.claims import transport
-from proofs.claims.decision import verdicts
+from proofs.claims.search.schedule import verdicts
 from proofs.kernel import solver
 from proofs.language.parsing import Claim
 from proofs.processes import kill

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from proofs.claims.estimates import HEADS
+from proofs.claims.search.fast_balls import HEADS
 from proofs.kernel.sorts import BOOL, INT, REAL
 from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, Term, Var
 from proofs.language.parsing import Chain, Claim, Compound, ReadingError, Statement, parse_claim

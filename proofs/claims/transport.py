@@ -4,7 +4,7 @@ import io
 import pickle
 from typing import Any
 
-from proofs.claims.estimates import HEADS
+from proofs.claims.search.fast_balls import HEADS
 from proofs.kernel.terms import App, Const, Number, Var
 
 # A worker's last word on each claim.

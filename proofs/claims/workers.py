@@ -12,7 +12,7 @@ from dataclasses import replace
 from subprocess import DEVNULL, TimeoutExpired
 
 from proofs.claims import transport
-from proofs.claims.verdict import Verdict
+from proofs.claims.trusted.verdict import Verdict
 from proofs.language.parsing import Claim
 from proofs.processes import kill, start
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofs import Verdict, check
-from proofs.claims.decision import verdicts
+from proofs.claims.search.schedule import verdicts
 from proofs.language.parsing import ReadingError, parse_claim
 from proofs.language.parsing.spellings import SYMBOLS
 from tests.cases import load

@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 import proofs
-from proofs.claims.decision import verdicts
+from proofs.claims.search.schedule import verdicts
 from proofs.kernel.rules import assume
 from proofs.language.parsing import parse_claim
 from proofs.tactics import analysis

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from proofs.claims import conditions
-from proofs.claims.explaining import failure, named
-from proofs.claims.hunting import Hunt
-from proofs.claims.points import Point
-from proofs.claims.proving import Prover
-from proofs.claims.space import Space
-from proofs.claims.verdict import Status, Verdict
+from proofs.claims.search.driver import Hunt
+from proofs.claims.search.proving import Prover
+from proofs.claims.search.rounding import Point
+from proofs.claims.search.space import Space
+from proofs.claims.trusted import conditions
+from proofs.claims.trusted.explaining import failure, named
+from proofs.claims.trusted.verdict import Status, Verdict
 from proofs.kernel.solver import SolverError
 from proofs.kernel.terms import FALSE, Term
 from proofs.language.evaluation import EvaluationError, truth

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 from random import Random
 
-from proofs.claims.conditions import ANY_POINT, Target
-from proofs.claims.models import model_points
-from proofs.claims.points import Point, completed, exact_points, far_points, total_length
-from proofs.claims.search import Search
-from proofs.claims.space import Space
-from proofs.claims.witnesses import Certifier
+from proofs.claims.search.proposals import Search
+from proofs.claims.search.rounding import Point, completed, exact_points, far_points, total_length
+from proofs.claims.search.screening import Certifier
+from proofs.claims.search.solver_points import model_points
+from proofs.claims.search.space import Space
+from proofs.claims.trusted.conditions import ANY_POINT, Target
 from proofs.kernel.terms import TRUE, Term
 
 _COST_OF_CERTIFYING = 60  # In evaluations.

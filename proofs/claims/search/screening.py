@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from flint import arb, ctx
 
-from proofs.claims.conditions import Target
-from proofs.claims.points import Point, completed, simplest, total_length
-from proofs.claims.proving import Prover
+from proofs.claims.search.proving import Prover
+from proofs.claims.search.rounding import Point, completed, simplest, total_length
+from proofs.claims.trusted.conditions import Target
 from proofs.kernel.sorts import REAL
 from proofs.kernel.terms import EQ, IF, LT, Number, Term, Var, substitute
 from proofs.language.balls import enclosure

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from proofs.claims import landmarks
-from proofs.claims.conditions import normal_form
-from proofs.claims.estimates import HOLDS, LOST, TOUCHES, Distance, distance, estimate
+from proofs.claims.search import critical_points
+from proofs.claims.search.fast_balls import HOLDS, LOST, TOUCHES, Distance, distance, estimate
+from proofs.claims.trusted.conditions import normal_form
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import EQ, Number, Term, Var, substitute
 from proofs.language.balls import Real, enclosure
@@ -62,14 +62,14 @@ def _value(coordinate: Coordinate, earlier: dict[Var, arb]) -> arb:
 
 class Space:
     def __init__(self, variables: Sequence[Var], premises: Sequence[Term], claim: Term) -> None:
-        self.fixed, remaining = landmarks.definitions(premises)
+        self.fixed, remaining = critical_points.definitions(premises)
         self.variables = [variable for variable in variables if variable not in self.fixed]
         self.constraints = [normal_form(premise) for premise in remaining]
         formulas = [substitute(claim, self.fixed), *remaining]
-        self._edges = {v: landmarks.edges(remaining, v) for v in self.variables}
+        self._edges = {v: critical_points.edges(remaining, v) for v in self.variables}
         self._turns = {
             v: [
-                *landmarks.turning_points(formulas, v),
+                *critical_points.turning_points(formulas, v),
                 *(w for w in self.variables if w.sort.fits(v.sort) and w is not v),
             ]
             for v in self.variables
@@ -97,13 +97,13 @@ class Space:
                 placed = {variable, *values}
                 checks = [distance(c) for c in self.constraints if variable in c.free and c.free <= placed]
                 if (goal, variable) not in self._aims:
-                    self._aims[goal, variable] = landmarks.edges([goal], variable) + self._turns[variable]
+                    self._aims[goal, variable] = critical_points.edges([goal], variable) + self._turns[variable]
                 edges, turns = (
                     [anchor for anchor in anchors if anchor.free <= placed]
                     for anchors in (self._edges[variable], self._aims[goal, variable])
                 )
                 if head_of(goal) is EQ:  # No sample meets an equation by chance.
-                    edges += [root for root in landmarks.edges([goal], variable) if root.free <= placed]
+                    edges += [root for root in critical_points.edges([goal], variable) if root.free <= placed]
                 for _ in range(_TRIES):
                     coordinate = _draw(random, variable, edges, turns, values, scale)
                     values[variable] = _value(coordinate, values)

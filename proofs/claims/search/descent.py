@@ -6,8 +6,8 @@ from random import Random
 
 from flint import arb, ctx
 
-from proofs.claims.estimates import HOLDS, TOUCHES
-from proofs.claims.space import Position, moved
+from proofs.claims.search.fast_balls import HOLDS, TOUCHES
+from proofs.claims.search.space import Position, moved
 from proofs.kernel.sorts import INT
 from proofs.language.balls import enclosure
 

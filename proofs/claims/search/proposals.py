@@ -6,9 +6,9 @@ from random import Random
 
 from flint import arb
 
-from proofs.claims.descent import ARRIVED, Descent, Score
-from proofs.claims.estimates import HOLDS, LOST, distance
-from proofs.claims.space import Position, Space, decades, moved
+from proofs.claims.search.descent import ARRIVED, Descent, Score
+from proofs.claims.search.fast_balls import HOLDS, LOST, distance
+from proofs.claims.search.space import Position, Space, decades, moved
 from proofs.kernel.terms import EQ, LE, TRUE, Term
 from proofs.language.balls import Real, enclosure
 from proofs.language.structure import head_of, subterms

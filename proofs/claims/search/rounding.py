@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from flint import arb, ctx
 
-from proofs.claims.space import Position, decades, precision, values_at
+from proofs.claims.search.space import Position, decades, precision, values_at
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import ADD, MUL, App, Number, Term, Var, substitute
 from proofs.language.balls import Real, enclosure

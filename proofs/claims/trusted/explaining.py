@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from flint import ctx
 
-from proofs.claims.conditions import Target
-from proofs.claims.points import Point, briefly, written
-from proofs.claims.verdict import Verdict
+from proofs.claims.search.rounding import Point, briefly, written
+from proofs.claims.trusted.conditions import Target
+from proofs.claims.trusted.verdict import Verdict
 from proofs.kernel.terms import MUL, Number, Term
 from proofs.language.balls import Real, enclosure
 from proofs.language.constants import INV, minus

@@ -1,0 +1,1 @@
+"""Looking for proofs and for points. A fault here can lose a verdict, but cannot make one."""
