@@ -1,40 +1,53 @@
 """Exact values, simulation and audits of Explore-then-Commit. Only the names in `__all__` are public."""
 
-from etc_sim.auditing.experiment import Experiment
-from etc_sim.auditing.policies import audit, audit_tuned
-from etc_sim.auditing.results import Audit, Finding
-from etc_sim.auditing.simulators import audit_simulator
-from etc_sim.bandit import Bandit
-from etc_sim.chunks import LongRunWarning
-from etc_sim.exact_regret import Exact, exact
-from etc_sim.inputs import InputError
-from etc_sim.planning import best_explore
-from etc_sim.policies import ETC, UCB, Policy
-from etc_sim.rounds import PolicySimulation, simulate_policy
-from etc_sim.simulation import Estimate, Simulation, simulate
-from etc_sim.tails import MeanTail, Misorder
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from etc_sim.auditing.experiment import Experiment
+    from etc_sim.auditing.policies import audit, audit_tuned
+    from etc_sim.auditing.results import Audit, Finding
+    from etc_sim.auditing.simulators import audit_simulator
+    from etc_sim.bandit import Bandit
+    from etc_sim.chunks import LongRunWarning
+    from etc_sim.exact_regret import Exact, exact
+    from etc_sim.inputs import InputError
+    from etc_sim.planning import best_explore
+    from etc_sim.policies import ETC, UCB, Policy
+    from etc_sim.rounds import PolicySimulation, simulate_policy
+    from etc_sim.simulation import Estimate, Simulation, simulate
+    from etc_sim.tails import MeanTail, Misorder
 
 __all__ = [
-    "ETC",
-    "UCB",
-    "Audit",
-    "Bandit",
-    "Estimate",
-    "Exact",
-    "Experiment",
-    "Finding",
-    "InputError",
-    "LongRunWarning",
-    "MeanTail",
-    "Misorder",
-    "Policy",
-    "PolicySimulation",
-    "Simulation",
-    "audit",
-    "audit_simulator",
-    "audit_tuned",
-    "best_explore",
-    "exact",
-    "simulate",
-    "simulate_policy",
-]
+    "ETC", "UCB", "Audit", "Bandit", "Estimate", "Exact", "Experiment", "Finding", "InputError", "LongRunWarning",
+    "MeanTail", "Misorder", "Policy", "PolicySimulation", "Simulation", "audit", "audit_simulator", "audit_tuned",
+    "best_explore", "exact", "simulate", "simulate_policy",
+]  # fmt: skip
+
+# Names load on first use, so that whoever needs only Arb's lock waits for neither numpy nor the audit.
+_HOMES = {
+    "etc_sim.auditing.experiment": "Experiment",
+    "etc_sim.auditing.policies": "audit audit_tuned",
+    "etc_sim.auditing.results": "Audit Finding",
+    "etc_sim.auditing.simulators": "audit_simulator",
+    "etc_sim.bandit": "Bandit",
+    "etc_sim.chunks": "LongRunWarning",
+    "etc_sim.exact_regret": "Exact exact",
+    "etc_sim.inputs": "InputError",
+    "etc_sim.planning": "best_explore",
+    "etc_sim.policies": "ETC UCB Policy",
+    "etc_sim.rounds": "PolicySimulation simulate_policy",
+    "etc_sim.simulation": "Estimate Simulation simulate",
+    "etc_sim.tails": "MeanTail Misorder",
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(home), name)
+    raise AttributeError(f"module 'etc_sim' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,14 +3,13 @@
 import math
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq  # noqa: TID251
 
 GUARD_DIGITS = 4
-# Arb's precision is one setting for the whole process, so threads take turns with it.
 _PRECISION_IN_USE = threading.RLock()
 
 
@@ -19,10 +18,15 @@ def bits(digits: int) -> int:
 
 
 @contextmanager
-def precision(digits: int, spare_bits: int = 0) -> Iterator[None]:
-    """Working precision for `digits` digits after long sums have lost some, and `spare_bits` more."""
-    with _PRECISION_IN_USE, ctx.workprec(bits(digits + GUARD_DIGITS) + 40 + spare_bits):
+def working_bits(count: int) -> Iterator[None]:
+    """Arb's precision is one setting for the whole process, so threads take turns with it."""
+    with _PRECISION_IN_USE, ctx.workprec(count):
         yield
+
+
+def precision(digits: int, spare_bits: int = 0) -> AbstractContextManager[None]:
+    """Working precision for `digits` digits after long sums have lost some, and `spare_bits` more."""
+    return working_bits(bits(digits + GUARD_DIGITS) + 40 + spare_bits)
 
 
 def tolerance(digits: int) -> arb:

@@ -8,8 +8,9 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
+from etc_sim.balls import working_bits
 from etc_sim.display import counted
 from proofs.crosscheck.instances import Instance
 from proofs.crosscheck.measurements import FALSE_ALARM_RATE, Measurement, simulated_ball
@@ -104,7 +105,7 @@ def _simulated(bench: Bench, instances: Iterable[Instance]) -> Iterator[_Simulat
     for instance in instances:
         intervals.clear()
         try:
-            with ctx.workprec(BITS):
+            with working_bits(BITS):
                 holds = instance.evaluator(measure).truth(bench.sequent.claim)
         except ValueError:  # Too rare or too long to simulate.
             continue
@@ -148,7 +149,7 @@ def _compared(bench: Bench, instance: Instance, exact: Measure | None) -> list[C
         return []
 
     def value(side: int, measure: Measure) -> arb:
-        with ctx.workprec(BITS):
+        with working_bits(BITS):
             return balls.enclosure(instance.evaluator(measure).number(sides[side]))
 
     try:

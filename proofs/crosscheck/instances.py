@@ -14,9 +14,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from flint import ctx
-
 from etc_sim import Bandit
+from etc_sim.balls import working_bits
 from etc_sim.display import counted
 from proofs.crosscheck import knobs
 from proofs.crosscheck.knobs import Knob, Setting
@@ -67,7 +66,7 @@ class Instance:
         numbers = [variable for variable in self.point if not variable.sort.domain]
         for variable in sorted(numbers, key=lambda variable: (variable.sort != INT, variable.name)):
             if not (isinstance(self.model, Game) and variable in (K, BEST)):
-                with ctx.workprec(256):
+                with working_bits(256):
                     value = evaluator.number(variable)
                 shown = knobs.shown(value) if isinstance(value, Fraction) else f"{float(value):.8g}…"
                 parts.append(f"{text(variable)} = {shown}")

@@ -4,8 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from flint import ctx
-
+from etc_sim.balls import working_bits
 from proofs.crosscheck.instances import Instance, Space
 from proofs.crosscheck.knobs import Setting
 from proofs.crosscheck.measurements import exact_ball
@@ -45,7 +44,7 @@ class Bench:
     def admitted(self, setting: Setting) -> Instance | None:
         """The instance, if it certainly meets every hypothesis."""
         given = None
-        with suppress(ValueError, ArithmeticError), ctx.workprec(BITS):
+        with suppress(ValueError, ArithmeticError), working_bits(BITS):
             instance = self.space.instance(setting)
             evaluator = instance.evaluator(self.exact)
             for given in self.sequent.givens:
@@ -60,13 +59,13 @@ class Bench:
         """None if the claim has no known value at this admitted instance."""
         claim = self.sequent.claim
         with suppress(ValueError, ArithmeticError):
-            with ctx.workprec(BITS):
+            with working_bits(BITS):
                 evaluator = instance.evaluator(self.exact)
                 if (holds := evaluator.truth(claim)) is False:
                     return Trial(instance, False, 1)
                 tightness = max((_tightness(link, evaluator) for link in self._links), default=-1)
             if holds is None:
-                with ctx.workprec(MAX_BITS):
+                with working_bits(MAX_BITS):
                     holds = instance.evaluator(self.exact).truth(claim)
             if holds is not None or self._links == self._parts:
                 return Trial(instance, holds, tightness)
@@ -87,7 +86,7 @@ class Bench:
     def failure(self, instance: Instance) -> str:
         """An instance at which the claim is false, and the two numbers that make it so."""
         lines = [f"at {instance}"]
-        with ctx.workprec(MAX_BITS):
+        with working_bits(MAX_BITS):
             evaluator = instance.evaluator(self.exact)
             broken = next((part for part in self._parts if evaluator.truth(part) is False), self.sequent.claim)
             if broken not in self._links:

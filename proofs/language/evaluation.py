@@ -11,8 +11,9 @@ from fractions import Fraction
 from functools import cache, reduce
 from typing import Any
 
-from flint import arb, ctx
+from flint import arb
 
+from etc_sim.balls import working_bits
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import (
     ADD,
@@ -73,7 +74,7 @@ def truth(
     """Whether a formula holds, or None if that is undecided at `precision` bits. Raises UndefinedError."""
     for bits in _rising(64, precision):
         try:
-            with ctx.workprec(bits):
+            with working_bits(bits):
                 if (answer := Evaluator(point or {}, supply).truth(formula)) is not None:
                     return answer
         except UndecidedError:
@@ -86,7 +87,7 @@ def value(term: Term, point: Point | None = None, *, digits: int = 50, supply: S
     needed = digits * 10 // 3 + 8
     for bits in _rising(needed + 64, needed + MAX_PRECISION):
         try:
-            with ctx.workprec(bits):
+            with working_bits(bits):
                 result = Evaluator(point or {}, supply).number(term)
         except UndecidedError:
             continue
@@ -97,7 +98,7 @@ def value(term: Term, point: Point | None = None, *, digits: int = 50, supply: S
 
 def ball(term: Term, point: Point | None = None, *, digits: int = 50, supply: Supply | None = None) -> arb:
     result = value(term, point, digits=digits, supply=supply)
-    with ctx.workprec(4 * digits + 64):
+    with working_bits(4 * digits + 64):
         return balls.enclosure(result)
 
 

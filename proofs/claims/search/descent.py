@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from random import Random
 
-from flint import arb, ctx
+from flint import arb
 
+from etc_sim.balls import working_bits
 from proofs.claims.search.fast_balls import HOLDS, TOUCHES
 from proofs.claims.search.space import Position, moved
 from proofs.kernel.sorts import INT
@@ -69,7 +70,7 @@ class Descent:
             return
 
         def at(time: float) -> Score:
-            with ctx.workprec(80):
+            with working_bits(80):
                 position = tuple(
                     moved(c, (enclosure(c.offset) * arb(rate * time).exp()).mid()) if rate else c
                     for rate, c in zip(direction, start, strict=True)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Context, Inexact
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb
 
+from etc_sim.balls import working_bits
 from proofs.claims.search.space import Position, decades, precision, values_at
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import ADD, MUL, App, Number, Term, Var, substitute
@@ -59,13 +60,13 @@ def folded(term: Term) -> Term:
 
 
 def completed(point: Mapping[Var, Term], fixed: Mapping[Var, Term]) -> Point:
-    with ctx.workprec(256):
+    with working_bits(256):
         return {**point, **{variable: folded(substitute(term, point)) for variable, term in fixed.items()}}
 
 
 def rounded(value: Real, digits: int, whole: bool, rounding: Callable[[Fraction], int] = round) -> Term:
     """A number to so many significant digits."""
-    with ctx.workprec(64 + 4 * digits):
+    with working_bits(64 + 4 * digits):
         ball = enclosure(value).mid()
         if ball.is_zero() or not decades(ball) < 10**9:
             return Number(0)
@@ -97,7 +98,7 @@ def _nearby(value: Real, digits: int, whole: bool) -> Term:
 
 def exact_points(position: Position) -> Iterator[Point]:
     """Exact points near a position: round ones first, then those that keep its anchors."""
-    with ctx.workprec(precision(position)):
+    with working_bits(precision(position)):
         values = values_at(position)
     if not all(value.is_finite() for value in values.values()):
         return
@@ -108,7 +109,7 @@ def exact_points(position: Position) -> Iterator[Point]:
     for digits in (1, 4, 18):
         point: Point = {}
         for variable, anchor, offset in position:
-            with ctx.workprec(256):
+            with working_bits(256):
                 point[variable] = folded(ADD(substitute(anchor, point), _nearby(offset, digits, variable.sort == INT)))
             if not point[variable].sort.fits(variable.sort):
                 return
@@ -166,7 +167,7 @@ def simplest(point: Point, works: Callable[[Point], bool]) -> Point:
 def _simpler(value: Term, whole: bool) -> list[Term]:
     if value in _PLAIN:
         return [other for other in _PLAIN[: _PLAIN.index(value)] if other.sort == INT or not whole]
-    with ctx.workprec(4096):
+    with working_bits(4096):
         number = Evaluator({}).number(value)
     candidates: list[Term] = [*_PLAIN]
     size = decades(enclosure(number))

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb
 
+from etc_sim.balls import working_bits
 from proofs.claims.search.proving import Prover
 from proofs.claims.search.rounding import Point, completed, simplest, total_length
 from proofs.claims.trusted.conditions import Target
@@ -90,7 +91,7 @@ def _has_root(equation: Term, others: Sequence[Term], point: Point, variable: Va
     if jumps or variable.sort != REAL or not isinstance(middle, Number):
         return False
     ends = [middle.value * (1 + Fraction(sign, 10**4)) for sign in (-1, 1)]
-    with ctx.workprec(128):
+    with working_bits(128):
         throughout: dict[Var, Value] = {**point, variable: arb.union(*map(enclosure, ends))}
     try:
         if not all(truth(term, throughout, precision=256) for term in (*others, *(g.condition for g in guards(gap)))):

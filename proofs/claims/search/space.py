@@ -9,8 +9,9 @@ from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
+from etc_sim.balls import working_bits
 from proofs.claims.search import critical_points
 from proofs.claims.search.fast_balls import HOLDS, LOST, TOUCHES, Distance, distance, estimate
 from proofs.claims.trusted.conditions import normal_form
@@ -82,7 +83,7 @@ class Space:
 
     def measure(self, position: Position, goal: Distance, extra_bits: int) -> tuple[float, float]:
         """The distance from the givens, and then from the goal."""
-        with ctx.workprec(precision(position) + extra_bits):
+        with working_bits(precision(position) + extra_bits):
             values = values_at(position)
             worst = max((distance(constraint)(values) for constraint in self.constraints), default=HOLDS)
             return (worst, LOST) if worst > TOUCHES else (HOLDS, goal(values))
@@ -92,7 +93,7 @@ class Space:
         scale = random.choice([None, None, *_DECADES]) if random.random() < 0.7 else 0
         values: dict[Var, arb] = {}
         position = []
-        with ctx.workprec(192):
+        with working_bits(192):
             for variable in random.sample(self.variables, len(self.variables)):
                 placed = {variable, *values}
                 checks = [distance(c) for c in self.constraints if variable in c.free and c.free <= placed]

@@ -2,8 +2,7 @@
 
 from fractions import Fraction
 
-from flint import ctx
-
+from etc_sim.balls import working_bits
 from proofs.claims.search.rounding import Point, briefly, written
 from proofs.claims.trusted.conditions import Target
 from proofs.claims.trusted.verdict import Verdict
@@ -56,7 +55,7 @@ def _shown(term: Term, point: Point, digits: int) -> str | None:
 
 
 def _rounded(term: Term, point: Point, digits: int) -> str | None:
-    with ctx.workprec(128):
+    with working_bits(128):
         ball = enclosure(_value(term, point))
         if ball.rel_accuracy_bits() < 60:
             return "0" if abs(ball) < 1e-100 else None
@@ -68,5 +67,5 @@ def _value(term: Term, point: Point) -> Real:
     try:
         return value(term, point, digits=20)
     except UndecidedError:  # Zero in disguise has no significant digits, and neither has a tall tower.
-        with ctx.workprec(MAX_PRECISION):
+        with working_bits(MAX_PRECISION):
             return Evaluator(point).number(term)

@@ -4,8 +4,9 @@ import math
 from fractions import Fraction
 from functools import cache
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from etc_sim.balls import working_bits
 from proofs.kernel.solver import Effort
 from proofs.kernel.terms import LE, Number, Term
 from proofs.language.constants import EXP
@@ -35,7 +36,7 @@ def rounded(value: Fraction, digits: int) -> Fraction:
 @cache
 def lower_bound(point: Fraction, digits: int) -> Fraction:
     """A number of this many digits that is less than exp(point), with a little room for the proof."""
-    with ctx.workprec(64 + 4 * digits):
+    with working_bits(64 + 4 * digits):
         mantissa, exponent = arb(fmpq(point.numerator, point.denominator)).exp().lower().man_exp()
     return rounded(int(mantissa) * Fraction(2) ** int(exponent) * (1 - Fraction(1, 10 ** (digits + 1))), digits)
 
