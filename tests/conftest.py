@@ -1,4 +1,5 @@
 import gc
+import os
 
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
@@ -13,3 +14,6 @@ providers.is_local_module_file = lambda path: False
 
 # The kernel's terms are never freed, so frequent collections would walk a large heap for nothing.
 gc.set_threshold(50_000)
+
+# A refused step costs a user only a proof. Here it is an error, in every process that a test starts as well.
+os.environ["PYTHONWARNINGS"] = "error:the kernel refused a step"

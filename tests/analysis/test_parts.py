@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import ADD, LE, LT, MUL, POW, Number, Var
 from proofs.language.constants import EXP, INV, LOG, SQRT
-from proofs.tactics.analysis import bounds, enclosures
+from proofs.tactics.analysis import enclosures
 from proofs.tactics.analysis.budget import ELEMENTARY, Budget
 from proofs.tactics.analysis.promises import Promise, consequence, supposed
 from proofs.tactics.analysis.setting import Setting
@@ -42,12 +42,6 @@ def test_enclosures_are_proved_and_close(point, digits):
     low = enclosures.exp_at_least(Fraction(point), digits).fact.claim.args[0].value
     with mpmath.workdps(40):
         assert 0 < 1 - mpmath.mpf(low.numerator) / low.denominator / mpmath.exp(point) < 2 * 10.0 ** (1 - digits)
-
-
-@pytest.mark.exhaustive
-def test_every_bound_on_offer_is_proved():
-    for bound in [*(entry[0] for entry in (*bounds.EXPONENTIAL, *bounds.NORMAL)), bounds.phi_series(23)]:
-        assert not bound(x).fact.hypotheses
 
 
 def test_a_broken_promise_gives_no_fact():

@@ -1,5 +1,6 @@
 """Proof search for inequalities in exp, log, roots, powers, rounding, Φ and Lambert's W."""
 
+import warnings
 from collections.abc import Sequence
 
 from proofs.kernel.rules import Fact
@@ -7,7 +8,7 @@ from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import Term
 from proofs.language.structure import atoms
 from proofs.tactics.analysis import quick
-from proofs.tactics.analysis.budget import ELEMENTARY, FULL, QUICK, Budget
+from proofs.tactics.analysis.budget import ELEMENTARY, FULL, QUICK, Budget, Exhausted
 from proofs.tactics.analysis.floats import is_unknown
 from proofs.tactics.analysis.promises import kept
 from proofs.tactics.analysis.quotients import is_comparison
@@ -39,5 +40,9 @@ def _derived(goal: Term, premises: Sequence[Fact], budget: Budget) -> Fact | Non
     try:
         proof = search(goal, [*map(kept, premises)], budget)
         return proof.fact if proof else None
-    except (KernelError, RecursionError):  # The solver gave up on a step that was promised, or a term is too deep.
+    except (Exhausted, RecursionError):
+        return None
+    except KernelError as error:
+        if budget.seconds:  # Otherwise the solver only ran out of time.
+            warnings.warn(f"the kernel refused a step of the prover: {error}", RuntimeWarning, stacklevel=1)
         return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cache, cached_property, reduce, wraps
+from functools import cached_property, partial, reduce
 
 from proofs.kernel.rules import EFFORTS, Fact, arithmetic, assume, discharge, modus_ponens
 from proofs.kernel.solver import Effort
@@ -66,31 +66,30 @@ def implies(*parts: Term) -> Term:
     return reduce(lambda rest, premise: IMPLIES(premise, rest), reversed(parts))
 
 
-Lemma = Callable[..., Promise]
+class Lemma:
+    """A statement, and what it follows from. It is proved when first used; call it for an instance."""
+
+    def __init__(self, statement: Callable[..., Term], reasons: Callable[..., Iterable[Promise]]) -> None:
+        self._statement, self._reasons = statement, reasons
+
+    @cached_property
+    def fact(self) -> Fact:
+        variables = [Var(name, _SORTS.get(name, REAL)) for name in inspect.signature(self._statement).parameters]
+        return for_all(variables, consequence(self._statement(*variables), *self._reasons(*variables)).fact)
+
+    def __call__(self, *values: Term | int | Fraction) -> Promise:
+        terms = [value if isinstance(value, Term) else Number(value) for value in values]
+        return Promise(self._statement(*terms), lambda: instance(self.fact, *terms))
 
 
 def lemma(statement: Callable[..., Term]) -> Callable[[Callable[..., Iterable[Promise]]], Lemma]:
-    """State a lemma. The decorated function lists what it follows from; the result gives its instances."""
-
-    def decorate(reasons: Callable[..., Iterable[Promise]]) -> Lemma:
-        @cache
-        def general() -> Fact:
-            variables = [Var(name, _SORTS.get(name, REAL)) for name in inspect.signature(statement).parameters]
-            return for_all(variables, consequence(statement(*variables), *reasons(*variables)).fact)
-
-        @wraps(reasons)
-        def at(*values: Term | int | Fraction) -> Promise:
-            terms = [value if isinstance(value, Term) else Number(value) for value in values]
-            return Promise(statement(*terms), lambda: instance(general(), *terms))
-
-        return at
-
-    return decorate
+    """State a lemma. The decorated function lists what it follows from."""
+    return partial(Lemma, statement)
 
 
 def law(statement: Callable[..., Term]) -> Lemma:
     """A lemma that holds by arithmetic alone. The solver sees it once, however large its instances are."""
-    return lemma(statement)(lambda *_: ())
+    return Lemma(statement, lambda *_: ())
 
 
 def axiom_at(axiom: Fact, *values: Term | int | Fraction) -> Promise:

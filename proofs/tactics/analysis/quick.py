@@ -1,6 +1,6 @@
 """The facts that give each function its meaning, and those that relate its applications."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, combinations_with_replacement
 from math import isclose
@@ -13,14 +13,14 @@ from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, SQRT, con
 from proofs.language.structure import atoms, unfolding
 from proofs.tactics.analysis import lemmas
 from proofs.tactics.analysis.floats import ABBREVIATIONS
-from proofs.tactics.analysis.promises import Lemma, Promise, axiom_at
+from proofs.tactics.analysis.promises import Promise, axiom_at
 from proofs.tactics.analysis.quotients import is_comparison
 from proofs.tactics.fingerprint import alike, fingerprint
 from proofs.tactics.logic import try_arithmetic
 
 MAX_EXPONENTS = 12
 
-_MEANINGS: dict[Term, Lemma] = {
+_MEANINGS: dict[Term, Callable[..., Promise]] = {
     INV: lemmas.inverse,
     SQRT: partial(axiom_at, algebra.square_root),
     FLOOR: lemmas.floor_bounds,
