@@ -9,7 +9,7 @@ from proofs.kernel.sorts import REAL, KernelError
 from proofs.kernel.terms import ADD, AND, EQ, MAX, MIN, MUL, OR, Lambda, Term, Var, abstract, substitute, unused
 from proofs.language.constants import product, total
 from proofs.language.structure import arguments, head_of, is_transparent, operands, unfolded
-from proofs.tactics.fingerprint import alike
+from proofs.prover.numeric.fingerprint import alike
 from proofs.tactics.splitting import by_dependence, difference, factors, multiplied, power_summands, quotient, summands
 
 Values = dict[Var, Term]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
+from proofs import prover
 from proofs.axioms import AXIOMS
 from proofs.axioms.algebra import induction
 from proofs.kernel.replay import replay
@@ -22,13 +23,13 @@ from proofs.language.notation import StatementError
 from proofs.language.printing import text
 from proofs.language.sequents import Sequent, called, implication
 from proofs.language.structure import head_of
-from proofs.tactics import analysis, logic
+from proofs.prover.core import derived_rules
+from proofs.tactics.arithmetic_step import settle
 from proofs.tactics.clauses import Rule
 from proofs.tactics.counterexamples import is_hopeless
 from proofs.tactics.failures import ProofError, caller, reasons
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Search
-from proofs.tactics.settling import settle
 from proofs.tactics.statements import Conjecture
 
 _a, _b, _c, _n, _p = Var("a"), Var("b"), Var("c"), Var("n", INT), Var("p", BOOL)
@@ -171,7 +172,7 @@ class Proof:
         for case in _first_cases(n):
             scope = self._scope.adding(assume(case))
             cases.append(discharge(case, _proved(goal, scope, self._search(sources), f"{heading} when {text(case)}")))
-        return logic.by_law(_p, [IMPLIES(case, _p) for case in _first_cases(_n)], [n, goal], *cases)
+        return derived_rules.by_law(_p, [IMPLIES(case, _p) for case in _first_cases(_n)], [n, goal], *cases)
 
     def _check_givens(self, place: str) -> None:
         givens = self._sequent.givens
@@ -187,7 +188,7 @@ class Proof:
         )
         if givens and (
             (self._search().prove(FALSE, known) if quantified else settle(FALSE, known.facts))
-            or settle(FALSE, [*map(assume, givens)], analysis.ELEMENTARY)
+            or settle(FALSE, [*map(assume, givens)], prover.ELEMENTARY)
         ):
             raise ProofError(f"{place}: the hypotheses of {self._name} contradict each other")
 
@@ -228,10 +229,10 @@ class Proof:
         if self._induction:
             n, whole, hypothesis = self._induction
             varying = [given for given in givens if n in given.free]
-            step = generalise(n, discharge(hypothesis, logic.discharged(varying, fact)))
-            everywhere = modus_ponens(logic.instance(induction, Lambda(n, whole)), step)
-            fact = reduce(modus_ponens, map(assume, varying), logic.instance(everywhere, n))
-        return logic.for_all(self._sequent.variables, logic.discharged(givens, fact))
+            step = generalise(n, discharge(hypothesis, derived_rules.discharged(varying, fact)))
+            everywhere = modus_ponens(derived_rules.instance(induction, Lambda(n, whole)), step)
+            fact = reduce(modus_ponens, map(assume, varying), derived_rules.instance(everywhere, n))
+        return derived_rules.for_all(self._sequent.variables, derived_rules.discharged(givens, fact))
 
 
 def _first_cases(n: Var) -> list[Term]:
@@ -239,11 +240,11 @@ def _first_cases(n: Var) -> list[Term]:
 
 
 def _proved(goal: Term, scope: Scope, search: Search, heading: str) -> Fact:
-    for level in (analysis.QUICK, analysis.ELEMENTARY, analysis.FULL):
+    for level in (prover.QUICK, prover.ELEMENTARY, prover.FULL):
         search = search.deepened(level)
         if fact := search.prove(goal, scope):
             return fact
-        if level == analysis.QUICK and is_hopeless(goal, [fact.claim for fact in scope.facts]):
+        if level == prover.QUICK and is_hopeless(goal, [fact.claim for fact in scope.facts]):
             break
     raise ProofError("\n".join([heading, f"    {text(goal)}", *reasons(goal, scope, search)]))
 
@@ -307,4 +308,4 @@ class Chain:
             heads[1](_c, _b) if descends else heads[1](_b, _c),
         ]
         conclusion = overall(_c, _a) if descends or self._descends else overall(_a, _c)
-        return logic.by_law(conclusion, premises, [self._first, self._last, term], earlier, link)
+        return derived_rules.by_law(conclusion, premises, [self._first, self._last, term], earlier, link)

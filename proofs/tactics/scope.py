@@ -10,8 +10,8 @@ from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import OUTCOME
 from proofs.kernel.terms import Term, Var
 from proofs.language.structure import variables
+from proofs.prover.core.derived_rules import conjuncts
 from proofs.tactics.clauses import Rule, is_structured
-from proofs.tactics.logic import conjuncts
 
 
 @dataclass(frozen=True)

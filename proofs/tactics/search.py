@@ -6,19 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from proofs import prover
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens, specialise
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, LE, App, Const, Lambda, Term, Var
 from proofs.language.constants import EXPECTATION, PRODUCT, SUM
 from proofs.language.names import bound_variable
 from proofs.language.structure import arguments, atoms, head_of, unfolded
-from proofs.tactics import analysis, logic
+from proofs.prover.core import derived_rules
+from proofs.prover.numeric.fingerprint import alike
+from proofs.tactics.arithmetic_step import decided, reachable, settle
 from proofs.tactics.clauses import PREMISE, UNFOLD, Clause, Rule, clauses, is_condition, is_structured
-from proofs.tactics.fingerprint import alike
 from proofs.tactics.instantiation import Instantiator
 from proofs.tactics.matching import Values
 from proofs.tactics.scope import Scope
-from proofs.tactics.settling import decided, reachable, settle
 from proofs.tactics.witnesses import Witness, witnesses
 
 # Counts, not clocks, bound the search, so that its results do not depend on the machine.
@@ -41,7 +42,7 @@ class Search:
     cited: Sequence[Rule]
     automatic: Sequence[Rule]
     unfolding: frozenset[Const]
-    level: int = analysis.QUICK
+    level: int = prover.QUICK
     attempts: list[Attempt] = field(default_factory=list)
     proved: dict[Term, Fact] = field(default_factory=dict)
     lemmas: dict[Term, Rule] = field(default_factory=dict)  # Those that its facts have as hypotheses.
@@ -76,13 +77,13 @@ class Search:
         if head is AND:
             left = self.prove(args[0], scope)
             right = left and self.prove(args[1], scope.adding(left))
-            return left and right and logic.both(left, right)
+            return left and right and derived_rules.both(left, right)
         at = Instantiator(goal, replace(scope, trail=(*scope.trail, goal)), self.unfolding, self._is_thorough(scope))
         if not is_condition(goal):
             return self._comparison(at)
         fact = self._condition(at)
         if not fact and head in self.unfolding and (body := self.prove(unfolded(goal), scope)):
-            return logic.fold(goal, body)
+            return derived_rules.fold(goal, body)
         return fact
 
     def _condition(self, at: Instantiator) -> Fact | None:
@@ -142,7 +143,7 @@ class Search:
         return settle(goal, [*scope.facts, *added, *bridges]) if bridges else None
 
     def _is_thorough(self, scope: Scope) -> bool:
-        return self.level != analysis.QUICK and not scope.aside
+        return self.level != prover.QUICK and not scope.aside
 
     def _settle_deeply(self, goal: Term, scope: Scope, added: list[Fact], incidental: list[Fact]) -> Fact | None:
         if not self._is_thorough(scope) or self.deep_goals >= MAX_DEEP_GOALS:
@@ -217,11 +218,11 @@ class Search:
                     return None
                 fact = modus_ponens(fact, proved)
             else:
-                fact = logic.unfold(fact) if step == UNFOLD else logic.conjunct(fact, int(step))
+                fact = derived_rules.unfold(fact) if step == UNFOLD else derived_rules.conjunct(fact, int(step))
         self.attempts.append(Attempt(rule, scope, conditions, conclusion=fact.claim))
         if is_lemma:
             self.lemmas.setdefault(rule.statement, rule)
-        return logic.discharged(conditions, fact)
+        return derived_rules.discharged(conditions, fact)
 
 
 def _sides(goal: Term) -> list[list[App]]:

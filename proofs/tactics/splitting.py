@@ -7,7 +7,7 @@ from fractions import Fraction
 from proofs.kernel.terms import ADD, IF, MUL, POW, Number, Term, Var
 from proofs.language.constants import INV, product, total
 from proofs.language.structure import arguments, head_of, operands
-from proofs.tactics.fingerprint import alike
+from proofs.prover.numeric.fingerprint import alike
 
 MAX_POWER = 4
 

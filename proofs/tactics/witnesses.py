@@ -7,9 +7,9 @@ from proofs.kernel.rules import Fact, arithmetic, assume, discharge, generalise
 from proofs.kernel.sorts import BOOL, INT, OUTCOME, Sort
 from proofs.kernel.terms import FORALL, IMPLIES, NOT, Term, Var, fresh
 from proofs.language.structure import applied, arguments, head_of
+from proofs.tactics.arithmetic_step import reachable
 from proofs.tactics.clauses import Rule
 from proofs.tactics.scope import Scope
-from proofs.tactics.settling import reachable
 
 
 class Witness(NamedTuple):

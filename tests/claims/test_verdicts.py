@@ -8,10 +8,10 @@ import pytest
 import sympy
 
 import proofs
+from proofs import prover
 from proofs.claims.search.schedule import verdicts
 from proofs.kernel.rules import assume
 from proofs.language.parsing import parse_claim
-from proofs.tactics import analysis
 from tests.commands import run
 
 x, y = sympy.symbols("x y")
@@ -81,7 +81,7 @@ def test_likely_slips_are_pointed_out():
 
 @pytest.mark.parametrize("forgery", [assume, lambda goal: assume(parse_claim("x = x").statement.term)])
 def test_a_search_that_cheats_proves_nothing(monkeypatch, forgery):
-    monkeypatch.setattr(analysis, "prove", lambda goal, *_: forgery(goal))
+    monkeypatch.setattr(prover, "prove", lambda goal, *_: forgery(goal))
     *stages, verdict = verdicts(parse_claim("2 > 1"), time.monotonic() + 60)
     assert verdict.status == "unknown"
     assert "something other than what it was asked" in str(stages)

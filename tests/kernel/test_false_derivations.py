@@ -8,7 +8,7 @@ from proofs.kernel.sorts import INT, OUTCOME, REAL, KernelError
 from proofs.kernel.terms import ADD, EQ, LE, MUL, Lambda, Number, Var, forall
 from proofs.language.constants import EXPECTATION as E
 from proofs.language.constants import INTEGRABLE, INV, LOG, SUM
-from proofs.tactics.logic import instance
+from proofs.prover.core.derived_rules import instance
 
 c, x = map(Var, "cx")
 j, m, n = (Var(name, INT) for name in "jmn")

@@ -3,10 +3,9 @@
 import pytest
 from sympy import Abs, Eq, Rational, Sum, Symbol, log
 
-from proofs import E, Integrable, P, ProofError, library, theorem
+from proofs import E, Integrable, P, ProofError, library, prover, theorem
 from proofs.library import BestArm, Regret
 from proofs.library.symbols import X, Y, a, best, f, i, j, k, n, x
-from proofs.tactics import analysis
 
 GIVEN = [a > 0, Integrable(X), Integrable(Abs(X)), BestArm()]
 
@@ -76,10 +75,10 @@ def test_a_failed_induction_names_its_case(bound, case):
 
 
 def test_a_counterexample_spares_the_deep_search(monkeypatch):
-    levels, prove = set(), analysis.prove
-    monkeypatch.setattr(analysis, "prove", lambda goal, facts, level: levels.add(level) or prove(goal, facts, level))
+    levels, prove = set(), prover.prove
+    monkeypatch.setattr(prover, "prove", lambda goal, facts, level: levels.add(level) or prove(goal, facts, level))
     assert "It is false at a = 1." in message(lambda proof: proof.conclude(), [a > 0], log(1 + a) >= a)
-    assert levels == {analysis.QUICK}
+    assert levels == {prover.QUICK}
 
 
 @pytest.mark.parametrize("claim", [E(a) >= 1, Integrable(a) & (a >= 1), Sum(a / i, (i, 1, 10**12)) <= 1])

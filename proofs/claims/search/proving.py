@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from proofs import prover
 from proofs.axioms import AXIOMS
 from proofs.kernel.replay import replay
 from proofs.kernel.rules import Fact, assume
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import Term
-from proofs.tactics import analysis
 
 
 class Prover:
@@ -23,7 +23,7 @@ class Prover:
 
     def proves(self, goal: Term, level: int, deadline: float) -> bool:
         if not self.has(goal):
-            fact = analysis.prove(goal, list(self._facts.values()), level, deadline)
+            fact = prover.prove(goal, list(self._facts.values()), level, deadline)
             if fact is None:
                 return False
             if fact.claim is not goal or not fact.hypotheses <= self._premises:

@@ -17,7 +17,7 @@ from proofs.kernel.terms import FALSE, Term
 from proofs.language.evaluation import EvaluationError, truth
 from proofs.language.parsing import Claim
 from proofs.language.structure import arguments
-from proofs.tactics.analysis import ELEMENTARY, FULL, QUICK
+from proofs.prover import ELEMENTARY, FULL, QUICK
 
 _MARGIN = 0.3  # Seconds kept back, so that as a rule the worker need not be killed.
 _THOROUGH = 12_000  # Evaluations.

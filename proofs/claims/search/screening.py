@@ -16,7 +16,7 @@ from proofs.language.constants import CEILING, FLOOR, minus
 from proofs.language.domains import guards
 from proofs.language.evaluation import MAX_PRECISION, EvaluationError, Value, truth
 from proofs.language.structure import arguments, head_of, subterms
-from proofs.tactics.analysis import ELEMENTARY
+from proofs.prover import ELEMENTARY
 
 _QUICK_PRECISION = 4096
 _MAX_PROOFS = 4  # For one target.

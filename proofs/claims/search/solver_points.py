@@ -9,8 +9,8 @@ from proofs.kernel.sorts import INT
 from proofs.kernel.terms import Number, Term, Var
 from proofs.language.constants import CEILING, FLOOR, INV, SQRT
 from proofs.language.structure import atoms
-from proofs.tactics.analysis.quick import meanings
-from proofs.tactics.models import model
+from proofs.prover.core.oracle import model
+from proofs.prover.methods.by_definitions import meanings
 
 _EFFORTS = (Effort(steps=200_000, seconds=1), Effort(relaxed=True, steps=300_000, seconds=1))
 

@@ -1,0 +1,48 @@
+"""Proof search for inequalities in exp, log, roots, powers, rounding, Φ and Lambert's W."""
+
+import warnings
+from collections.abc import Sequence
+
+from proofs.kernel.rules import Fact
+from proofs.kernel.sorts import KernelError
+from proofs.kernel.terms import Term
+from proofs.language.structure import atoms
+from proofs.prover.algebra.quotients import is_comparison
+from proofs.prover.core.budget import ELEMENTARY, FULL, QUICK, Budget, Exhausted
+from proofs.prover.core.lazy_facts import kept
+from proofs.prover.methods import by_definitions
+from proofs.prover.numeric.floats import is_unknown
+from proofs.prover.strategy import search
+
+__all__ = ["ELEMENTARY", "FULL", "QUICK", "prove"]
+
+MAX_EQUATIONS = 6
+_WORK = {QUICK: 0, ELEMENTARY: 150, FULL: 600}
+
+
+def prove(goal: Term, premises: Sequence[Fact], level: int, deadline: float | None = None) -> Fact | None:
+    """A fact that claims `goal` under the premises' hypotheses, or None. `deadline` is on the monotonic clock."""
+    budget = Budget(level, _WORK[level], deadline)
+    if not budget.seconds:
+        return None
+    if level == QUICK:
+        return by_definitions.search(goal, premises, budget.seconds)
+    # Sums, expectations and conditions are unknowns to the search, so it must be told which of them are equal.
+    opaque = [atom for atom in atoms([goal, *(premise.claim for premise in premises)]) if is_unknown(atom)]
+    needed = [need for _, needs in by_definitions.twins(opaque) for need in needs if is_comparison(need)]
+    equations = [fact for need in needed[:MAX_EQUATIONS] if (fact := _derived(need, premises, budget))]
+    if equations and (fact := prove(goal, [*premises, *equations], QUICK, deadline)):
+        return fact
+    return _derived(goal, [*premises, *equations, *by_definitions.congruences(opaque)], budget)
+
+
+def _derived(goal: Term, premises: Sequence[Fact], budget: Budget) -> Fact | None:
+    try:
+        proof = search(goal, [*map(kept, premises)], budget)
+        return proof.fact if proof else None
+    except (Exhausted, RecursionError):
+        return None
+    except KernelError as error:
+        if budget.seconds:  # Otherwise the solver only ran out of time.
+            warnings.warn(f"the kernel refused a step of the prover: {error}", RuntimeWarning, stacklevel=1)
+        return None

@@ -1,0 +1,1 @@
+"""Normal forms, each with its proof."""

@@ -1,0 +1,1 @@
+"""Derivatives, and the bounds that rest on them."""

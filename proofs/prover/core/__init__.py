@@ -1,0 +1,1 @@
+"""Facts, the rules that derive them, and what is known of each function."""

@@ -1,0 +1,168 @@
+"""Polynomial arithmetic, helped by the few lemmas that rule out its spurious counterexamples."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from proofs.kernel import solver
+from proofs.kernel.sorts import INT
+from proofs.kernel.terms import NOT, Term
+from proofs.language.constants import EXP, PI
+from proofs.language.structure import arguments, head_of, subterms
+from proofs.prover.core import elementary
+from proofs.prover.core.lazy_facts import Promise, consequence
+from proofs.prover.core.oracle import model
+from proofs.prover.methods.candidates import Pool
+from proofs.prover.methods.occurrences import exponents, generators
+from proofs.prover.methods.spurious import Bent, near_misses
+from proofs.prover.numeric.floats import ROUNDING, Value, unknowns
+from proofs.prover.numeric.sampling import Sample, around, sample
+
+if TYPE_CHECKING:
+    from proofs.prover.methods.setting import Setting
+
+FIRST_STEPS, STEPS = 4000, 300_000  # For the solver, before and after lemmas are chosen.
+MAX_POINTS = 150
+QUERY_WORK, FAILURE_WORK, CHOICE_WORK = 1, 30, 3
+
+
+def refine(setting: Setting, raw: Term, goal: Term, allowance: int) -> Promise | None:
+    """Prove `goal`, the normal form of `raw`: first from the hypotheses that bring no new function, then from all."""
+    related = _related(setting.known(), goal)
+    mentioned = set(subterms([goal]))
+    near = [(r, n) for r, n in related if all(g in mentioned or not arguments(g) for g in generators([n.claim]))]
+    is_enough = near != related and not sample([n.claim for _, n in near], [goal], {}).refutes(goal)
+    for chosen in [near, related] if is_enough else [related]:
+        problem = _Problem(setting, goal, [normal for _, normal in chosen], [raw, *(claim for claim, _ in chosen)])
+        if proof := problem.solve(allowance):
+            return proof
+    return None
+
+
+def _related(known: Sequence[tuple[Term, Promise]], goal: Term) -> list[tuple[Term, Promise]]:
+    reached = set(unknowns([goal]))
+    if not reached:  # Only a contradiction could help.
+        return list(known)
+    for _ in known:
+        reached.update(*(found for _, n in known if reached.intersection(found := unknowns([n.claim]))))
+    return [(raw, normal) for raw, normal in known if reached.issuperset(unknowns([normal.claim]))]
+
+
+class _Problem:
+    """A goal and premises in normal form, to which lemmas are added. `raw` is how they were written."""
+
+    def __init__(self, setting: Setting, goal: Term, premises: list[Promise], raw: list[Term]) -> None:
+        self._setting, self._goal, self._raw = setting, goal, raw
+        self._conditions = [NOT(goal), *(premise.claim for premise in premises)]
+        self._premises: dict[Term, Promise] = {}
+        self._lemmas: list[Promise] = []
+        self._generators: list[Term] = []
+        self._explain(goal)
+        for premise in premises:
+            self._add(premise)
+        self._given = 1 + len(self._premises)
+
+    def _add(self, premise: Promise) -> None:
+        self._premises[premise.claim] = premise
+        self._explain(premise.claim)
+
+    def _explain(self, formula: Term) -> None:
+        for generator in generators([formula]):
+            if generator not in self._generators:
+                self._generators.append(generator)
+                for meaning in self._setting.meanings[generator]:
+                    self._add(self._setting.normalised(meaning))
+
+    def solve(self, allowance: int) -> Promise | None:
+        budget, is_strict = self._setting.budget, False
+        while True:
+            formulas, count = [*self._premises, NOT(self._goal)], len(self._lemmas)
+            budget.spend(QUERY_WORK)
+            effort = solver.Effort(relaxed=True, steps=FIRST_STEPS, seconds=budget.seconds)
+            if (answer := solver.decide(formulas, effort)) != "unsat":
+                if self._can_be_helped() and not self._cover(allowance):
+                    return None
+                if len(self._lemmas) > count:
+                    continue
+            if answer == "unknown":
+                effort = effort._replace(steps=STEPS)
+                answer = solver.decide(formulas, effort)
+            if answer == "unsat":
+                return consequence(self._goal, *self._premises.values(), efforts=[effort])
+            if answer == "unknown":
+                budget.spend(FAILURE_WORK)
+            if answer == "unknown" or not self._can_be_helped():
+                return None
+            if self._spent >= allowance or not self._rule_out(self._model(effort), allowance):
+                if is_strict or not self._sharpen():
+                    return None
+                is_strict = True
+
+    @property
+    def _spent(self) -> int:
+        """Bounds on constants cost the solver little."""
+        return int(sum(1 if lemma.claim.free else 0.4 for lemma in self._lemmas))
+
+    def _can_be_helped(self) -> bool:
+        return any(g.sort == INT or g is PI or self._setting.is_transcendental(g) for g in self._generators)
+
+    def _model(self, effort: solver.Effort) -> Sample:
+        found = model([*self._premises, NOT(self._goal)], self._generators, effort)
+        values = {term: np.array([float(value)]) for term, value in found.items()}
+        given = {term: Value(value, ROUNDING * abs(value)) for term, value in values.items()}
+        return Sample(Bent(self._setting, given, {}), 1)
+
+    @cached_property
+    def _start(self) -> Sample:
+        """True points. If the goal is algebraic, it is a hypothesis that must be bent, so the goal fails at them."""
+        setting = self._setting
+        algebraic = [c for c in self._conditions if not any(map(setting.is_transcendental, subterms([c])))]
+        if NOT(self._goal) in algebraic:
+            return sample(algebraic, self._conditions, {})
+        return setting.sample
+
+    def _spurious(self, start: Sample) -> Sample:
+        spurious = near_misses(self._setting, start, self._conditions, self._generators, len(self._lemmas))
+        for lemma in self._lemmas:
+            spurious = spurious.only(~spurious.fails(lemma.claim))
+        return spurious
+
+    def _cover(self, allowance: int) -> bool:
+        """Add lemmas until no sampled point is spurious, if the allowance is enough for that."""
+        while (spurious := self._spurious(self._start)).size:
+            if not self._choose(spurious, allowance):
+                return False
+        return True
+
+    def _rule_out(self, point: Sample, allowance: int) -> bool:
+        """The solver's own point is wrong in every way at once, so its neighbours tell more about what is missing."""
+        neighbours = self._spurious(around(point.points, unknowns(self._conditions)))
+        return self._choose(neighbours if neighbours.size else point, allowance)
+
+    def _choose(self, spurious: Sample, allowance: int) -> bool:
+        self._setting.budget.spend(CHOICE_WORK)
+        given = [self._goal, *self._premises][: self._given]
+        found = exponents(self._setting, self._raw, given, self._generators)
+        pool = Pool(self._setting, found, subterms([*self._raw, *self._generators]))
+        chosen = pool.cover(spurious.only(np.arange(spurious.size) < MAX_POINTS), allowance - self._spent)
+        new = [lemma for lemma in chosen or () if all(lemma.claim is not known.claim for known in self._lemmas)]
+        for lemma in new:
+            self._lemmas.append(lemma)
+            self._add(self._setting.normalised(lemma))
+        return bool(new)
+
+    def _sharpen(self) -> bool:
+        """Say where each tangent touches, which floats cannot show to matter."""
+        touching = [arguments(arguments(k.claim)[1])[0] for k in self._lemmas if _is_tangent(k.claim)]
+        for exponent in touching:
+            self._add(self._setting.normalised(elementary.exp_touches_line(exponent)))
+        return bool(touching)
+
+
+def _is_tangent(claim: Term) -> bool:
+    [*_, last] = arguments(claim)
+    return head_of(last) is EXP and claim is elementary.exp_above_line(arguments(last)[0]).claim

@@ -1,0 +1,209 @@
+"""Breaking each function's value into simpler ones, and recording what is known of those that remain."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from flint import fmpz
+
+from proofs.axioms import calculus
+from proofs.kernel.sorts import INT
+from proofs.kernel.terms import ABS, AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, App, Number, Term
+from proofs.language.constants import EXP, FLOOR, LAMBERT_W, LOG, PHI, PI, SQRT, over
+from proofs.language.structure import arguments, head_of, unfolding
+from proofs.prover.algebra.polynomials import constant, factored, leading
+from proofs.prover.calculus import textbook_bounds
+from proofs.prover.core import elementary, laws
+from proofs.prover.core.lazy_facts import Promise, consequence, implies, kept, lemma
+from proofs.prover.methods.exponents import rewrite_exp
+from proofs.prover.numeric.floats import ABBREVIATIONS
+
+if TYPE_CHECKING:
+    from proofs.prover.methods.setting import Setting
+
+CHOICES = (MAX, MIN, ABS, IF)
+MAX_FACTORED = 10**7
+
+
+@lemma(lambda x, y: implies(LT(0, x), LT(0, y), EQ(LOG(x * y), LOG(x) + LOG(y))))
+def _log_of_product(x: Term, y: Term) -> list[Promise]:
+    return [
+        *(elementary.exp_of_log(value) for value in (x, y)),
+        elementary.exp_of_sum(LOG(x), LOG(y), x, y),
+        elementary.log_of_exp(LOG(x) + LOG(y), x * y),
+    ]
+
+
+@lemma(lambda x, y: implies(LT(0, x), LT(0, y), EQ(LOG(y), LOG(x * y) - LOG(x))))
+def _log_of_quotient(x: Term, y: Term) -> list[Promise]:
+    return [_log_of_product(x, y)]
+
+
+@lemma(lambda x: implies(LT(0, x), EQ(LOG(SQRT(x)), elementary.HALF * LOG(x))))
+def _log_of_root(x: Term) -> list[Promise]:
+    return [
+        elementary.exp_of_log(x),
+        elementary.exp_of_half(LOG(x), x),
+        elementary.log_of_exp(elementary.HALF * LOG(x), SQRT(x)),
+    ]
+
+
+@lemma(lambda x: implies(LT(0, x), EQ(EXP(LAMBERT_W(x)), over(x, LAMBERT_W(x)))))
+def _exp_of_lambert(x: Term) -> list[Promise]:
+    return [elementary.lambert_of_nonnegative(x), elementary.inverse(LAMBERT_W(x))]
+
+
+def cases(choice: Term) -> list[tuple[Term, Term]]:
+    """The conditions under which a maximum, a minimum, an absolute value or an if takes each value."""
+    head, args = head_of(choice), arguments(choice)
+    if head is IF:
+        return [(args[0], args[1]), (NOT(args[0]), args[2])]
+    x, y = args if head is not ABS else (args[0], -args[0])
+    return [(LE(x, y), x), (LE(y, x), y)] if head is MIN else [(LE(x, y), y), (LE(y, x), x)]
+
+
+def rewrite(setting: Setting, atom: Term) -> Promise | None:
+    if atom is PI:
+        bounds = AND(LT(Fraction("3.1415"), PI), LT(PI, Fraction("3.1416")))
+        setting.meanings[PI] += [consequence(bounds, kept(calculus.pi_digits))]
+        return None
+    if not isinstance(atom, App):
+        return None
+    if atom.head in ABBREVIATIONS:
+        return Promise(unfolding(atom).claim, lambda: unfolding(atom))
+    if atom.head in CHOICES:
+        return _choice(setting, atom)
+    if atom.head not in _RULES:
+        return None
+    [x] = atom.args
+    if atom.head is FLOOR and x.sort == INT:
+        return elementary.floor_of_integer(x)
+    simplest = setting.simplest(x)
+    return laws.inside(atom.head, simplest) if laws.right(simplest) is not x else _RULES[atom.head](setting, x)
+
+
+def _choice(setting: Setting, atom: Term) -> Promise | None:
+    options = [_branch(atom, condition, value) for condition, value in cases(atom)]
+    for option in options:
+        if known := setting.holds(arguments(option.claim)[0]):
+            return option.given(known)
+    setting.meanings[atom] += options
+    return None
+
+
+def _branch(choice: Term, condition: Term, value: Term) -> Promise:
+    return consequence(IMPLIES(condition, EQ(choice, value)))
+
+
+def _factors(setting: Setting, x: Term) -> list[tuple[Term, int]]:
+    """The proper factors of a term, each with either sign, and their powers."""
+    top, bottom = setting.quotient(x)
+    scale, factors = factored(top)
+    found = [(setting.ring.polynomial(factor), -count) for factor, count in bottom.items()] + factors
+    for number, sign in ((scale.denominator, -1), (abs(scale.numerator), 1)):
+        primes = fmpz(number).factor() if number < MAX_FACTORED else [(number, 1)]
+        found += [(constant(int(prime)), sign * int(count)) for prime, count in primes]
+    if [count for _, count in found] == [1]:
+        return []
+    return [(setting.ring.term(sign * factor), count) for factor, count in found for sign in (1, -1)[: 1 + (count > 0)]]
+
+
+def _cofactor(setting: Setting, x: Term, factor: Term) -> Term:
+    """x divided by a factor of its numerator, which may be 0."""
+    top, bottom = setting.quotient(x)
+    return setting.term(top / setting.ring.polynomial(factor), bottom)
+
+
+def _logarithm(setting: Setting, x: Term) -> Promise | None:
+    head, args = head_of(x), arguments(x)
+    if x is Number(1):
+        return elementary.log_of_exp(0, 1).given(elementary.exp_zero())
+    if head is EXP:
+        return elementary.log_of_exp(args[0], x).given(laws.same(x))
+    if head is SQRT and (known := setting.holds(LT(0, args[0]))):
+        return _log_of_root(args[0]).given(known)
+    if not (positive := setting.holds(LT(0, x))):
+        return None
+    for factor, count in _factors(setting, x):
+        if not (known := setting.holds(LT(0, factor))):
+            continue
+        if count < 0:
+            return _log_of_quotient(factor, x).given(known, positive)
+        rest = _cofactor(setting, x, factor)
+        if other := setting.holds(LT(0, rest)):
+            split = _log_of_product(factor, rest).given(known, other)
+            return laws.chain(laws.inside(LOG, setting.equal(x, factor * rest)), split)
+    setting.pairs[LOG(x)] = elementary.exp_of_log(x).given(positive)
+    return None
+
+
+def _root(setting: Setting, x: Term) -> Promise | None:
+    if isinstance(x, Number) and x.value in (0, 1):
+        return consequence(EQ(SQRT(x), x), elementary.root_nonnegative(x), elementary.root_squared(x))
+    if not (nonnegative := setting.holds(LE(0, x))):
+        setting.meanings[SQRT(x)] += [elementary.root_nonnegative(x), elementary.root_squared(x)]
+        return None
+    for factor, count in _factors(setting, x):
+        if count < 0:
+            if known := setting.holds(LT(0, factor)):
+                return elementary.root_of_quotient(factor, x).given(known, nonnegative)
+        elif known := setting.holds(LE(0, factor)):
+            part = factor * factor if count > 1 else factor
+            rest = _cofactor(setting, x, part)
+            if (first := setting.holds(LE(0, part))) and (second := setting.holds(LE(0, rest))):
+                split = elementary.root_of_product(part, rest).given(first, second)
+                if count > 1:
+                    split = consequence(
+                        EQ(SQRT(part * rest), factor * SQRT(rest)),
+                        split,
+                        elementary.root_of_square(factor).given(known),
+                    )
+                return laws.chain(laws.inside(SQRT, setting.equal(x, part * rest)), split)
+    setting.add_root(SQRT(x), 2, elementary.root_squared(x).given(nonnegative))
+    setting.meanings[SQRT(x)] += [elementary.root_nonnegative(x).given(nonnegative)]
+    return None
+
+
+def _floor(setting: Setting, x: Term) -> Promise | None:
+    if isinstance(x, Number):
+        whole = Number(math.floor(x.value))
+        return consequence(EQ(FLOOR(x), whole), elementary.floor_bounds(x))
+    setting.meanings[FLOOR(x)] += [elementary.floor_bounds(x)]
+    return None
+
+
+def _phi(setting: Setting, x: Term) -> Promise | None:
+    top = setting.quotient(x).top
+    if top.is_zero():
+        return consequence(
+            EQ(PHI(x), elementary.HALF), textbook_bounds.phi_reflected(x), laws.inside(PHI, consequence(EQ(-x, x)))
+        )
+    # The lower tail is the one that floats can follow.
+    if leading(top) > 0:
+        return textbook_bounds.phi_reflected(x)
+    setting.meanings[PHI(x)] += [textbook_bounds.phi_range(x)]
+    return None
+
+
+def _lambert(setting: Setting, x: Term) -> Promise | None:
+    if positive := setting.holds(LT(0, x)):
+        setting.pairs[LAMBERT_W(x)] = _exp_of_lambert(x).given(positive)
+        meaning = consequence(LT(0, LAMBERT_W(x)), elementary.lambert_of_nonnegative(x), positive)
+    else:
+        known = setting.holds(LE(0, x))
+        meaning = elementary.lambert_of_nonnegative(x).given(known) if known else elementary.lambert(x)
+    setting.meanings[LAMBERT_W(x)] += [meaning]
+    return None
+
+
+_RULES: dict[Term, Callable[[Setting, Term], Promise | None]] = {
+    EXP: rewrite_exp,
+    LOG: _logarithm,
+    SQRT: _root,
+    FLOOR: _floor,
+    PHI: _phi,
+    LAMBERT_W: _lambert,
+}

@@ -1,0 +1,126 @@
+"""Some hypotheses, with all that the search works out from them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from proofs.kernel.sorts import INT
+from proofs.kernel.terms import EQ, POW, Term
+from proofs.language.constants import EXP, LAMBERT_W, LOG, PHI
+from proofs.language.structure import arguments, head_of, subterms
+from proofs.prover.algebra.polynomials import Ring, constant, exponent_of, leading, power
+from proofs.prover.algebra.quotients import Field, is_comparison
+from proofs.prover.core import laws
+from proofs.prover.core.budget import Budget
+from proofs.prover.core.lazy_facts import Promise, consequence
+from proofs.prover.methods.refinement import refine
+from proofs.prover.methods.rewriting import rewrite
+from proofs.prover.numeric.floats import is_unknown
+from proofs.prover.numeric.sampling import Sample, sample
+
+SIDE_LEMMAS = 3
+
+
+class Root(NamedTuple):
+    degree: int
+    equation: Promise  # The product of that many copies = the radicand.
+
+
+class Setting(Field):
+    def __init__(self, hypotheses: Iterable[Promise], goal: Term, budget: Budget) -> None:
+        super().__init__()
+        parts = {part.claim: part for hypothesis in hypotheses for part in laws.conjuncts(hypothesis)}
+        # Short hypotheses come first, because they are what makes the terms of long ones defined.
+        self.hypotheses = sorted(parts.values(), key=lambda part: len(subterms([part.claim])))
+        self.budget = budget
+        self.meanings = defaultdict[Term, list[Promise]](list)  # What is known of each function's value.
+        self.pairs: dict[Term, Promise] = {}  # For some terms a, exp(a) = something.
+        self.roots: dict[Term, Root] = {}
+        self._goal = goal
+        self._solved: dict[Term, Promise] = {}
+        self._unsolved = [hypothesis for hypothesis in self.hypotheses if not self._solve(hypothesis)]
+        self._waiting = list(self._unsolved)
+        self._is_reading = False
+        self._known: list[tuple[Term, Promise]] = []
+        self._sides: dict[Term, Promise | None] = {}
+
+    def _solve(self, hypothesis: Promise) -> bool:
+        """Use an equation to get rid of an unknown, if it is linear in one."""
+        if not (head_of(hypothesis.claim) is EQ and is_comparison(hypothesis.claim)):
+            return False
+        left, right = arguments(hypothesis.claim)
+        ring = Ring()
+        difference = ring.polynomial(left - right)
+        for unknown in sorted(ring.unknowns(difference), key=lambda term: term.sort == INT):
+            rest, slope, *higher = ring.coefficients(difference, unknown)
+            if (is_unknown(unknown) or head_of(unknown) is LAMBERT_W) and slope.is_constant() and not higher:
+                value = ring.term(rest * constant(-1 / leading(slope)))
+                if unknown not in self._solved and not self._leads_to(value, unknown):
+                    self._solved[unknown] = consequence(EQ(unknown, value), hypothesis)
+                    return True
+        return False
+
+    def _leads_to(self, term: Term, unknown: Term) -> bool:
+        parts = subterms([term])
+        return unknown in parts or any(
+            self._leads_to(laws.right(self._solved[part]), unknown) for part in parts if part in self._solved
+        )
+
+    @cached_property
+    def sample(self) -> Sample:
+        solved = {unknown: laws.right(equation) for unknown, equation in self._solved.items()}
+        return sample([hypothesis.claim for hypothesis in self._unsolved], [self._goal], solved)
+
+    def known(self) -> list[tuple[Term, Promise]]:
+        """Each hypothesis with its normal form. While one is being read, only the earlier ones are known."""
+        if not self._is_reading:
+            self._is_reading = True
+            try:
+                while self._waiting:
+                    hypothesis = self._waiting.pop(0)
+                    self._known.append((hypothesis.claim, self.normalised(hypothesis)))
+                    self._sides = {formula: proof for formula, proof in self._sides.items() if proof}
+            finally:
+                self._is_reading = False
+        return self._known
+
+    def rewrite(self, atom: Term) -> Promise | None:
+        self.budget.spend(0)
+        if atom in self._solved:
+            return self._solved[atom]
+        if head_of(atom) is not POW:
+            return rewrite(self, atom)
+        base, count = arguments(atom)[0], exponent_of(atom)
+        self.quotient(base)
+        if base not in self.roots or count < self.roots[base].degree:
+            return None
+        degree, equation = self.roots[base]
+        whole, rest = divmod(count, degree)
+        return consequence(EQ(atom, power(laws.right(equation), whole) * POW(base, rest)), equation)
+
+    def add_root(self, root: Term, degree: int, equation: Promise) -> None:
+        self.roots[root] = Root(degree, equation)
+        self.meanings[root].append(equation)
+
+    def is_transcendental(self, term: Term) -> bool:
+        return head_of(term) in (EXP, LOG, PHI, LAMBERT_W) and term not in self.roots
+
+    def holds(self, formula: Term) -> Promise | None:
+        self.known()
+        if formula not in self._sides:
+            self._sides[formula] = None  # Proving it may ask the same question again.
+            given = next((hypothesis for hypothesis in self.hypotheses if hypothesis.claim is formula), None)
+            self._sides[formula] = given or self.follows(formula, SIDE_LEMMAS)
+        return self._sides[formula]
+
+    def follows(self, goal: Term, lemmas: int) -> Promise | None:
+        """The goal, by polynomial arithmetic with at most this many lemmas about its functions."""
+        if self.sample.refutes(goal):
+            return None
+        self.known()
+        normal = self.normal(goal)
+        proof = refine(self, goal, laws.right(normal), lemmas)
+        return proof and laws.backwards(normal, proof)

@@ -1,0 +1,1 @@
+"""Floats, which only steer the search."""

@@ -1,0 +1,175 @@
+"""Terms at many points at once, in floats with rough error bounds. This only guides the search."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from proofs.kernel.encoding import is_interpreted
+from proofs.kernel.sorts import BOOL
+from proofs.kernel.terms import ABS, ADD, AND, EQ, IF, IMPLIES, LE, MAX, MIN, MUL, NOT, OR, POW, Number, Term
+from proofs.language import constants
+from proofs.language.structure import arguments, head_of, unfolded
+from proofs.prover.algebra.polynomials import exponent_of
+
+Array = NDArray[Any]
+
+ROUNDING, UNDERFLOW = 1e-15, 1e-300
+ABBREVIATIONS = (constants.CEILING, constants.COSH, constants.SINH, constants.TANH, constants.POWER)
+
+
+class Value(NamedTuple):
+    middle: Array
+    error: Array
+
+
+class Truth(NamedTuple):
+    """Where a formula is surely true and where it is surely false. Elsewhere floats cannot tell."""
+
+    holds: Array
+    fails: Array
+
+
+def _lambert(x: Array) -> Array:
+    w = np.log1p(np.maximum(x, -0.6))
+    for _ in range(30):
+        w = (w * w + x * np.exp(-w)) / (w + 1)
+    return np.where(x < -1 / math.e, np.nan, w)
+
+
+_erfc = np.vectorize(math.erfc, otypes=[float])
+_MONOTONE: dict[Term | None, Callable[..., Array]] = {
+    constants.SQRT: np.sqrt,
+    constants.EXP: np.exp,
+    constants.LOG: np.log,
+    constants.PHI: lambda x: _erfc(-x / math.sqrt(2)) / 2,
+    constants.LAMBERT_W: _lambert,
+    constants.FLOOR: np.floor,
+    constants.INV: np.reciprocal,
+    MAX: np.maximum,
+    MIN: np.minimum,
+}
+
+
+def exactly(values: Any) -> Value:
+    array = np.asarray(values, dtype=float)
+    return Value(array, np.zeros_like(array))
+
+
+def through(function: Callable[..., Array], *args: Value) -> Value:
+    """A monotone function's value."""
+    middle = function(*(arg.middle for arg in args))
+    low, high = (function(*(arg.middle + side * arg.error for arg in args)) for side in (-1, 1))
+    return Value(middle, abs(high - low) + ROUNDING * abs(middle))
+
+
+def is_unknown(term: Term) -> bool:
+    """Whether a term may take any value, as far as the facts about real functions go."""
+    if head_of(term) is EQ:
+        return bool(arguments(term)[0].sort.domain) or arguments(term)[0].sort.name == "outcome"
+    return not (is_interpreted(term) or term is constants.PI or head_of(term) in (*_MONOTONE, *ABBREVIATIONS))
+
+
+def unknowns(terms: Iterable[Term]) -> list[Term]:
+    return list(dict.fromkeys(unknown for term in terms for unknown in _unknowns(term)))
+
+
+@cache
+def _unknowns(term: Term) -> tuple[Term, ...]:
+    return (term,) if is_unknown(term) else tuple(unknowns(arguments(term)))
+
+
+@cache
+def _number(number: Fraction) -> Value:
+    if not 1e-300 < abs(number) < 1e300:
+        return exactly(np.nan if number else 0)
+    middle = np.asarray(float(number))
+    return Value(middle, abs(middle) * (ROUNDING * (float(number) != number)))
+
+
+class Points:
+    """`given` holds values for some terms, and `solved` defines some unknowns by others."""
+
+    def __init__(self, given: Mapping[Term, Value], solved: Mapping[Term, Term]) -> None:
+        self.given, self.solved = given, solved
+        self._values = dict(given)
+
+    @np.errstate(all="ignore")
+    def value(self, term: Term) -> Value:
+        return self._value(term)
+
+    @np.errstate(all="ignore")
+    def truth(self, formula: Term, caution: float = 4) -> Truth:
+        """`caution` multiplies the error bounds."""
+        return self._truth(formula, caution)
+
+    def _value(self, term: Term) -> Value:
+        if term not in self._values:
+            self._values[term] = self._arithmetic(term)
+        return self._values[term]
+
+    def _arithmetic(self, term: Term) -> Value:
+        head, args = head_of(term), arguments(term)
+        if isinstance(term, Number):
+            return _number(term.value)
+        if head is ADD:
+            (a, da), (b, db) = map(self._value, args)
+            middle = a + b
+            return Value(middle, da + db + ROUNDING * abs(middle))
+        if head is MUL:
+            (a, da), (b, db) = map(self._value, args)
+            middle = a * b
+            return Value(middle, abs(a) * db + (abs(b) + db) * da + ROUNDING * abs(middle))
+        if head is POW:
+            (a, da), k = self._value(args[0]), exponent_of(term)
+            middle = a**k
+            return Value(middle, k * (abs(a) + da) ** max(k - 1, 0) * da + ROUNDING * abs(middle))
+        return self._value(self.solved[term]) if term in self.solved else self._atom(term)
+
+    def _atom(self, term: Term) -> Value:
+        head, args = head_of(term), arguments(term)
+        if term is constants.PI:
+            return Value(np.asarray(math.pi), np.asarray(ROUNDING))
+        if head in ABBREVIATIONS:
+            return self._value(unfolded(term))
+        if head is ABS:
+            return self._value(MAX(args[0], -args[0]))
+        if head is IF:
+            conditions, branches = list(self._truth(args[0], 1)), [self._value(arg) for arg in args[1:]]
+            return Value(*(np.select(conditions, parts, np.nan) for parts in zip(*branches, strict=True)))
+        if head not in _MONOTONE:
+            return exactly(np.nan)
+        middle, error = through(_MONOTONE[head], *map(self._value, args))
+        return Value(middle, error + UNDERFLOW * (head in (constants.EXP, constants.PHI)))
+
+    def _truth(self, formula: Term, caution: float) -> Truth:
+        head, args = head_of(formula), arguments(formula)
+        if is_unknown(formula):
+            middle = self._value(formula).middle
+            return Truth(middle > 0, middle <= 0)
+        if args[0].sort != BOOL:
+            (a, da), (b, db) = map(self._value, args)
+            gap, error = b - a, caution * (da + db)
+            above, below, level = gap > error, gap < -error, (gap == 0) & (error == 0)
+            if head is EQ:
+                return Truth(level, above | below)
+            return Truth(above | level, below) if head is LE else Truth(above, below | level)
+        p, q = self._truth(args[0], caution), self._truth(args[-1], caution) if head is not NOT else None
+        if q is None:
+            return Truth(p.fails, p.holds)
+        if head is AND:
+            return Truth(p.holds & q.holds, p.fails | q.fails)
+        if head is OR:
+            return Truth(p.holds | q.holds, p.fails & q.fails)
+        if head is IMPLIES:
+            return Truth(p.fails | q.holds, p.holds & q.fails)
+        return Truth(p.holds & q.holds | p.fails & q.fails, p.holds & q.fails | p.fails & q.holds)
+
+    def only(self, chosen: Array) -> Points:
+        return Points({term: Value(a[chosen], da[chosen]) for term, (a, da) in self.given.items()}, self.solved)

@@ -1,0 +1,94 @@
+"""Each method of the prover, on a claim that needs it. There is no deadline, so the machine's load does not matter."""
+
+import pytest
+
+from proofs.axioms import AXIOMS, calculus
+from proofs.claims.trusted.conditions import premises
+from proofs.kernel.replay import replay
+from proofs.kernel.rules import assume
+from proofs.language.parsing import parse_claim
+from proofs.prover import ELEMENTARY, FULL, QUICK, prove
+from tests.cases import load
+
+
+def axioms_used(claim, given, integers=(), levels=(QUICK, ELEMENTARY, FULL)):
+    """The axioms of a replayed proof, or None if none is found."""
+    read = parse_claim(claim, given, integers)
+    goal, known = read.statement.term, premises(read)
+    for level in levels:
+        if fact := prove(goal, [*map(assume, known)], level):
+            assert fact.claim is goal
+            assert fact.hypotheses <= set(known)
+            return replay(fact, AXIOMS.values())
+    return None
+
+
+WITHOUT_CALCULUS = {
+    "logarithms split": ("log(4*x^2/y) = 2*log(2*x) - log(y)", "x > 0, y > 0"),
+    "roots split": ("sqrt(2*x^2/y)*sqrt(y) = x*sqrt(2)", "x >= 0, y > 0"),
+    "rational powers": ("x^(1/3)*x^(1/2) = x^(5/6)", "x > 0"),
+    "related exponents": ("2^((x + 1)/2)*2^((x - 1)/2) = 2^x", "x > 0"),
+    "a divisor of either sign": ("(x^2 - 1)/(x - 1) = x + 1", "x != 1"),
+    "a tangent at another point": ("log(x) <= log(y) + x/y - 1", "x > 0, y > 0"),
+    "a strict tangent": ("exp(x) > 1 + x", "x != 0"),
+    "a rational tangent": ("log(x) <= 0.37*x", "x > 0"),
+    "a constant": ("log(2)*log(3) <= 0.7616", "x > 0"),
+    "a bound for a ceiling": ("ceil(x)*exp(-ceil(x)) <= (x + 1)*exp(-x)", "x > 0"),
+    "cases": ("log(max(x, 1)) <= abs(x - 1)", "x > 0"),
+    "a term that its own side condition needs": ("1/2 < sqrt(cosh(min(x, 2)))", "x > 0, x = 2*y"),
+    "cases of a hypothesis": ("log(x^2) >= 2*log(abs(x))", "x > 1 or x < -1"),
+    "a hypothesis exponentiated": ("x*exp(y) <= exp(z)", "x > 0, log(x) + y <= z"),
+}
+WITH_CALCULUS = {
+    "an end of the range": ("(exp(x) - 1)/x <= (exp(y) - 1)/y", "0 < x <= y"),
+    "both sides of a turning point": ("log(1 - p + p*exp(x)) <= p*x + x^2/8", "0 <= p <= 1"),
+    "W as the variable": ("LambertW(x) <= log(1 + x)", "x >= 0"),
+    "a limit at infinity": ("x*Phi(-x) <= exp(-x^2/2)/sqrt(2*pi)", "x > 0"),
+    "the series of Φ": ("Phi(1) >= 0.84", "x > 0"),
+}
+
+
+@pytest.mark.parametrize(("claim", "given"), WITHOUT_CALCULUS.values(), ids=WITHOUT_CALCULUS)
+def test_elementary_methods_use_no_calculus(claim, given):
+    assert axioms_used(claim, [given], levels=[ELEMENTARY]).isdisjoint(calculus.AXIOMS)
+
+
+@pytest.mark.parametrize(("claim", "given"), WITH_CALCULUS.values(), ids=WITH_CALCULUS)
+def test_full_methods(claim, given):
+    assert axioms_used(claim, [given]) is not None
+
+
+def test_integers_have_gaps():
+    claim = "2*ceil(4/D^2*log(n*D^2/4)) <= n"
+    assert axioms_used(claim, ["n >= 4, D > 0"], ["n"]) is not None
+    assert axioms_used(claim, ["n >= 4, D > 0"], levels=[QUICK, ELEMENTARY]) is None
+
+
+def test_the_least_integer_is_a_case_of_its_own():
+    assert axioms_used("n*log(n) >= 2*log(2)*(n - 1)", ["n >= 1"], ["n"]) is not None
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("exp(x) >= 1 + x + 1e-30", "x >= 0"),
+        ("exp(1) <= 2.718281828459045235", "x > 0"),
+        ("log(x*y) = log(x) + log(y)", "x*y > 0"),
+        ("sqrt(x^2) = x", "x > -1e-30"),
+    ],
+)
+def test_what_floats_cannot_see_to_be_false_is_not_proved(claim, given):
+    assert axioms_used(claim, [given], levels=[QUICK, ELEMENTARY]) is None
+
+
+def test_contradictory_hypotheses_do_not_send_the_rewriting_in_circles():
+    assert axioms_used("sqrt(pi*x)*log(2*x) <= -1", ["x > 0, x < 0"], levels=[ELEMENTARY]) is not None
+
+
+@pytest.mark.exhaustive
+def test_reach():
+    """Floats steer the search, and differ a little between processors, so this leaves a margin."""
+    beyond = {"kearns-saul", "mills-pollak", "gkl-fixed-design-minimax"}
+    cases = [case for case in load("claims") if case["truth"] and case["id"] not in beyond]
+    missed = [case["id"] for case in cases if axioms_used(case["claim"], case["given"], case["integers"]) is None]
+    assert len(cases) - len(missed) >= 57, missed
