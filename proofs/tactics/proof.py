@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
 from proofs import prover
-from proofs.axioms import AXIOMS
 from proofs.axioms.algebra import induction
-from proofs.kernel.replay import replay
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens
-from proofs.kernel.sorts import BOOL, INT, REAL, KernelError
-from proofs.kernel.terms import ADD, AND, EQ, FALSE, FORALL, IMPLIES, LE, LT, Const, Lambda, Term, Var, substitute
+from proofs.kernel.sorts import BOOL, INT, REAL
+from proofs.kernel.terms import ADD, AND, EQ, IMPLIES, LE, LT, Const, Lambda, Term, Var, substitute
 from proofs.language.definitions import Definition
-from proofs.language.domains import guards
 from proofs.language.from_sympy import to_statement, to_term, to_variable
 from proofs.language.names import OMEGA, binder_names
 from proofs.language.notation import StatementError
@@ -24,8 +21,10 @@ from proofs.language.printing import text
 from proofs.language.sequents import Sequent, called, implication
 from proofs.language.structure import head_of
 from proofs.prover.core import derived_rules
-from proofs.tactics.arithmetic_step import settle
+from proofs.tactics import acceptance
+from proofs.tactics.acceptance import Accepted, Obligation
 from proofs.tactics.clauses import Rule
+from proofs.tactics.consistency import contradiction
 from proofs.tactics.counterexamples import is_hopeless
 from proofs.tactics.failures import ProofError, caller, reasons
 from proofs.tactics.scope import Scope
@@ -57,7 +56,7 @@ class Proof:
         self._steps: list[Step] = []
         self._proved: dict[Term, Fact] = {}  # Side conditions come up again from step to step.
         self._lemmas: dict[Term, Rule] = {}  # The steps assume them, and they are proved once the script has ended.
-        self._guards: list[tuple[Term, Sequence[Term], Fact]] = []  # What makes the statement defined, and from what.
+        self._shown: list[Fact] = []
         self._depth = 0
         self._unopened: str | None = None  # An `assume` or a `fix` whose block has not begun.
         self._induction: tuple[Var, Term, Term] | None = None
@@ -163,6 +162,10 @@ class Proof:
 
     def _prove(self, goal: Term, heading: str, sources: Sequence[Any] = ()) -> Fact:
         self._check_opened()
+        self._shown.append(self._found(goal, heading, sources))
+        return self._shown[-1]
+
+    def _found(self, goal: Term, heading: str, sources: Sequence[Any]) -> Fact:
         if not self._induction or self._induction[0] not in goal.free:
             return _proved(goal, self._scope, self._search(sources), heading)
         if fact := self._search(sources).prove(goal, self._scope):
@@ -174,57 +177,42 @@ class Proof:
             cases.append(discharge(case, _proved(goal, scope, self._search(sources), f"{heading} when {text(case)}")))
         return derived_rules.by_law(_p, [IMPLIES(case, _p) for case in _first_cases(_n)], [n, goal], *cases)
 
-    def _check_givens(self, place: str) -> None:
-        givens = self._sequent.givens
-        for given in givens:
-            self._check_defined(given, [other for other in givens if other is not given], place)
+    def _run(self, script: Callable[[Proof], None], place: str) -> Accepted:
+        claim = self._sequent.claim
+        try:
+            definedness = [self._defined(obligation, place) for obligation in acceptance.of_givens(self._sequent)]
+            script(self)
+            definedness += [self._defined(obligation, place) for obligation in acceptance.of_claim(self._sequent)]
+            fact = self._prove(claim, f"{place}: the steps of {self._name} do not reach its claim")
+        except ProofError:
+            self._check_consistent(place)  # Or the advice on a failed step could lead to a proof of nothing.
+            raise
+        self._check_consistent(place)
+        if (self._steps[-1].terms if self._steps else ()) != (claim,) and not self._scope.knows(claim):
+            self._record("have", (claim,))
+        closed = self._closed(self._with_lemmas_proved(fact))
+        return Accepted(self._sequent, closed, tuple(map(self._with_lemmas_proved, definedness)))
 
     def _check_consistent(self, place: str) -> None:
-        """Refuse hypotheses that would make any claim true. The steps may have brought that to light."""
-        givens = self._sequent.givens
-        known, quantified = (
-            self._scope.under([*givens, *self._lemmas]),
-            any(head_of(given) is FORALL for given in givens),
-        )
-        if givens and (
-            (self._search().prove(FALSE, known) if quantified else settle(FALSE, known.facts))
-            or settle(FALSE, [*map(assume, givens)], prover.ELEMENTARY)
-        ):
+        if fact := contradiction(self._sequent.givens, [*self._shown, *self._scope.facts], self._search()):
+            self._with_lemmas_proved(fact)  # A false lemma is not the givens' fault.
             raise ProofError(f"{place}: the hypotheses of {self._name} contradict each other")
 
-    def _check_defined(self, formula: Term, givens: Sequence[Term], place: str) -> None:
-        whole, self._scope = self._scope, self._scope.under([*givens, *self._lemmas])
-        for term, condition in guards(formula):
-            fact = self._prove(condition, f"{place}: {text(term)} may be undefined: {self._name} must ensure")
-            self._guards.append((condition, givens, fact))
+    def _defined(self, obligation: Obligation, place: str) -> Fact:
+        whole, self._scope = self._scope, self._scope.under([*obligation.givens, *self._lemmas])
+        term, condition = obligation.guard
+        fact = self._prove(condition, f"{place}: {text(term)} may be undefined: {self._name} must ensure")
         self._scope = whole
+        return fact
 
     def _with_lemmas_proved(self, fact: Fact) -> Fact:
         for statement, lemma in self._lemmas.items():
-            proved = lemma.fact()
             if statement in fact.hypotheses:
-                fact = modus_ponens(discharge(statement, fact), proved)
+                fact = modus_ponens(discharge(statement, fact), lemma.fact())
         return fact
 
-    def _replay_guards(self) -> None:
-        for condition, givens, assuming in self._guards:
-            fact = self._with_lemmas_proved(assuming)
-            if fact.claim is not condition or not fact.hypotheses.issubset(givens):
-                raise KernelError("the search proved something other than what it was asked")
-            replay(fact, AXIOMS.values())
-
-    def _finish(self, place: str) -> Fact:
-        """The theorem's closed statement, with no hypotheses."""
-        claim = self._sequent.claim
-        self._check_consistent(place)
-        self._check_defined(claim, self._sequent.givens, place)
-        fact = self._with_lemmas_proved(
-            self._prove(claim, f"{place}: the steps of {self._name} do not reach its claim")
-        )
-        self._replay_guards()
-        last = self._steps[-1].terms if self._steps else ()
-        if last != (claim,) and not self._scope.knows(claim):
-            self._record("have", (claim,))
+    def _closed(self, fact: Fact) -> Fact:
+        """The theorem's whole statement, from its claim."""
         givens = self._sequent.givens
         if self._induction:
             n, whole, hypothesis = self._induction

@@ -94,7 +94,7 @@ class Search:
             for clause in clauses(rule.statement, self.unfolding):
                 if head_of(clause.conclusion) is head_of(goal) and rule.statement not in scope.busy:
                     for values in at.values(rule, clause, [goal], is_cited=rule in self.cited):
-                        if fact := self._apply(rule, clause, values, inner):
+                        if fact := self.apply(rule, clause, values, inner):
                             near_misses.append(fact)
                             if found := settle(goal, [*scope.facts, fact]):
                                 return found
@@ -165,7 +165,7 @@ class Search:
                     for values in at.values(rule, clause, targets, is_cited=is_cited):
                         if clause.key(values) not in tried:
                             tried.add(clause.key(values))
-                            if fact := self._apply(rule, clause, values, inner):
+                            if fact := self.apply(rule, clause, values, inner):
                                 produced += [fact.claim] * is_cited
                                 yield fact
             # A cited rule that splits a sum or an expectation goes straight on to split the parts.
@@ -194,10 +194,10 @@ class Search:
                     first, second = clause.triggers
                     for a, b in pairs:
                         for values in (v for start in clause.fit(first, a, {}) for v in clause.fit(second, b, start)):
-                            if fact := self._apply(rule, clause, values, scope):
+                            if fact := self.apply(rule, clause, values, scope):
                                 yield fact
 
-    def _apply(self, rule: Rule, clause: Clause, values: Values, scope: Scope) -> Fact | None:
+    def apply(self, rule: Rule, clause: Clause, values: Values, scope: Scope) -> Fact | None:
         """A clause's conclusion. Premises that are plain arithmetic stay as its conditions; the rest are proved."""
         # A lemma is only assumed, so that a script that fails does not wait for the proofs of all that it cites.
         is_lemma = rule in self.cited or rule in self.automatic

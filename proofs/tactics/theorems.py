@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,17 +11,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from proofs.axioms import AXIOMS
-from proofs.kernel.replay import premises_of, replay
+from proofs.kernel.replay import premises_of
 from proofs.kernel.rules import Fact
 from proofs.kernel.solver import SolverError
 from proofs.language.sequents import Sequent
+from proofs.tactics.acceptance import Accepted
 from proofs.tactics.clauses import Rule
 from proofs.tactics.failures import ProofError, caller
 from proofs.tactics.proof import Proof, Step
 from proofs.tactics.statements import Statement, recorded
 
 _automatic: list[Rule] = []
+_proving = threading.RLock()  # One thread at a time, so that a proof under way is always one that waits for this one.
 _owners: dict[Fact, str] = {}  # The theorem that each finished proof belongs to.
 # What Python says of some common slips, and what to say instead.
 _ADVICE = {
@@ -33,19 +35,22 @@ _ADVICE = {
 
 @dataclass(frozen=True)
 class Derivation:
-    fact: Fact
+    accepted: Accepted
     steps: tuple[Step, ...]
-    axioms: tuple[str, ...]
+
+    @property
+    def axioms(self) -> tuple[str, ...]:
+        return self.accepted.axioms
 
     @property
     def uses(self) -> list[str]:
         """The theorems that the kernel's record cites directly."""
-        seen, stack = {self.fact}, [self.fact]
+        seen, stack = set[Fact](), [self.accepted.fact]
         while stack:
             new = [premise for premise in premises_of(stack.pop()) if premise not in seen]
             seen.update(new)
             stack += [premise for premise in new if premise not in _owners]
-        return sorted({_owners[fact] for fact in seen - {self.fact} if fact in _owners})
+        return sorted({_owners[fact] for fact in seen if fact in _owners})
 
 
 @dataclass(eq=False)
@@ -75,41 +80,41 @@ class Theorem(Statement):
 
     def _cited_fact(self, place: str) -> Fact:
         try:
-            return self._derivation().fact
+            return self._derivation().accepted.fact
         except ProofError as error:
             raise ProofError(f"{place}: it rests on {self.name}, which is not proved") from error
 
     def _derivation(self) -> Derivation:
         script = self._script
-        if script.outcome is None:
-            script.outcome = ProofError(f"{self._place}: {self.name} rests on itself")
-            try:
-                script.outcome = self._derive()
-            except ProofError as error:
-                script.outcome = error
-            except SolverError:
-                script.outcome = None
-                raise
-            except Exception as error:
-                script.outcome = ProofError(f"{self._line_of(error)}: in {self.name}: {describe(error)}")
-                script.outcome.__cause__ = error
-            except BaseException:
-                script.outcome = None  # Ctrl-C says nothing about the proof.
-                raise
-        if isinstance(script.outcome, ProofError):
-            raise script.outcome
-        if script.outcome.fact.hypotheses or script.outcome.fact.claim is not self._general.closed:
+        with _proving:
+            if script.outcome is None:
+                script.outcome = ProofError(f"{self._place}: {self.name} rests on itself")
+                try:
+                    script.outcome = self._derive()
+                except BaseException:
+                    script.outcome = None  # Ctrl-C, or a solver that cannot start, says nothing about the proof.
+                    raise
+            outcome = script.outcome
+        if isinstance(outcome, ProofError):
+            raise outcome
+        if outcome.accepted.sequent != self._general:
             raise ProofError(f"{self._place}: the proof of {self.name} is of another statement")
-        return script.outcome
+        return outcome
 
-    def _derive(self) -> Derivation:
+    def _derive(self) -> Derivation | ProofError:
         proof = Proof(self.name, self._general, self._script.automatic)
-        proof._check_givens(self._place)
-        self._script.function(proof)
-        fact = proof._finish(self._place)
-        used = replay(fact, AXIOMS.values())
-        _owners[fact] = self.name
-        return Derivation(fact, tuple(proof._steps), tuple(name for name, axiom in AXIOMS.items() if axiom in used))
+        try:
+            accepted = proof._run(self._script.function, self._place)
+        except ProofError as error:
+            return error
+        except SolverError:
+            raise
+        except Exception as error:
+            failure = ProofError(f"{self._line_of(error)}: in {self.name}: {describe(error)}")
+            failure.__cause__ = error
+            return failure
+        _owners[accepted.fact] = self.name
+        return Derivation(accepted, tuple(proof._steps))
 
     def _line_of(self, error: Exception) -> str:
         file = self._script.function.__code__.co_filename

@@ -3,7 +3,7 @@
 import pytest
 from sympy import Abs, Eq, Rational, Sum, Symbol, log
 
-from proofs import E, Integrable, P, ProofError, library, prover, theorem
+from proofs import E, Integrable, P, Proof, ProofError, library, prover, theorem
 from proofs.library import BestArm, Regret
 from proofs.library.symbols import X, Y, a, best, f, i, j, k, n, x
 
@@ -75,6 +75,7 @@ def test_a_failed_induction_names_its_case(bound, case):
 
 
 def test_a_counterexample_spares_the_deep_search(monkeypatch):
+    monkeypatch.setattr(Proof, "_check_consistent", lambda *_: None)  # That is a search for another goal.
     levels, prove = set(), prover.prove
     monkeypatch.setattr(prover, "prove", lambda goal, facts, level: levels.add(level) or prove(goal, facts, level))
     assert "It is false at a = 1." in message(lambda proof: proof.conclude(), [a > 0], log(1 + a) >= a)
