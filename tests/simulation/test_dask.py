@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -51,3 +53,21 @@ def test_a_client_is_not_mistaken_for_an_executor(cluster):
 def test_a_malformed_address_is_bad_input(address):
     with pytest.raises(InputError, match="scheduler"):
         dask_executor(address).__enter__()
+
+
+def test_a_tls_address_for_a_plain_scheduler_is_one_message(cluster):
+    arguments = f"regret --means 0,1 --horizon 9 --explore 1 --scheduler {cluster.scheduler_address}"
+    line = [sys.executable, "-m", "proofs", *arguments.replace("tcp://", "tls://").split()]
+    result = subprocess.run(line, capture_output=True, text=True, check=False)
+    assert result.returncode == 2
+    assert result.stderr.splitlines()[1:] == [
+        "TLS needs certificates in Dask's configuration. A plain scheduler's address starts with tcp://."
+    ]
+
+
+def test_a_scheduler_of_another_version_is_one_message(cluster, capsys, monkeypatch):
+    monkeypatch.setitem(cluster.scheduler.handlers, "broadcast", lambda argument_of_another_version: None)
+    arguments = f"regret --means 0,1 --horizon 9 --explore 1 --scheduler {cluster.scheduler_address}"
+    _, err = command(capsys, arguments, status=2)
+    assert "need the same versions" in err
+    assert "Traceback" not in err
