@@ -21,8 +21,20 @@ MAX_NUMBER_LENGTH = 1000
 SMALLEST_EXPONENT, LARGEST_EXPONENT = -400, 100
 TIE_RULES = ("random", "first")
 
-_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–‐‑－", "-"))
+_TO_ASCII = str.maketrans("−–‐‑－，０１２３４５６７８９", "-----,0123456789")
 _POWER_OF_TEN = re.compile(r"10\s*(?:\^|\*\*)\s*(-?\d+)")
+_THOUSANDS = r"(?:,\d{3})+(?:\.\d+)?"
+# Signs that a comma or a space in a list lies inside a number.
+_SPLIT_NUMBERS = (
+    r"^(?=.*,).*;",  # 0,5;0,4
+    r"\d[,\s]0\d|(?<![\w.])-0,\d",  # 1,000 and -0,2
+    r"\d[\u00a0\u2009\u202f]\d{3}\b",  # The spaces that typesetting puts between thousands.
+    r"^(?=.*[2-9])0,[1-9]\d*(?:,[-+]?0,[1-9]\d*)+$",  # 0,5,0,4
+    rf"^[-+]?[1-9]\d?\d?{_THOUSANDS}(?:,(?:[-+]\d|[1-9])\d?{_THOUSANDS})+$",  # 1,500,2,500
+    rf"^(?=.*\d,?\s)(?:.*\s)?[-+]?[1-9]\d?\d?{_THOUSANDS}(?:,?\s|$)",  # 1,500, 0.5
+    r"^(?!.*\.)(?=.*\d,?\s)(?:.*\s)?[-+]?\d+,\d+(?:,?\s|$)",  # 0,5, 1
+)
+_INNER_MARKS = "may have decimal commas or thousands separators: write numbers as in 0.5 and 1000"
 
 
 class InputError(ValueError):
@@ -45,12 +57,14 @@ def exact_number(value: object, name: str) -> Fraction:
 def _read_number(text: str, name: str) -> Fraction:
     if len(text) > MAX_NUMBER_LENGTH:
         raise InputError(f"{name} is longer than the limit of {MAX_NUMBER_LENGTH} characters")
-    spelling = re.sub(r"^([-+])\s+", r"\1", text.translate(_MINUS_SIGNS).strip())
+    spelling = re.sub(r"^([-+])\s+", r"\1", text.translate(_TO_ASCII).strip())
     if power := _POWER_OF_TEN.fullmatch(spelling):
         spelling = f"1e{power[1]}"
     try:
         parts = [Decimal(part) for part in spelling.split("/", 1)]
     except InvalidOperation:
+        if re.search(r"\d[,\s'’]\d", spelling):
+            raise InputError(f"{name} {reprlib.repr(text)} {_INNER_MARKS}") from None
         raise InputError(f"{name} must be a number such as 1000, -0.2, 1e6 or 1/3, not {reprlib.repr(text)}") from None
     if not all(part.is_finite() for part in parts) or 0 in parts[1:]:
         raise InputError(f"{name} must be a finite number, not {reprlib.repr(text)}")
@@ -67,7 +81,7 @@ def _out_of_range(name: str) -> InputError:
 def exact_means(means: str | Iterable[Number]) -> tuple[Fraction, ...]:
     """One exact mean an arm, from numbers or from a typed list such as "0, -0.2"."""
     if isinstance(means, str):
-        means = _split_list(means)
+        means = split_list(means, "means")
     if not isinstance(means, Iterable) or isinstance(means, Mapping | Set | bytes):
         raise InputError(f"means must be a list of numbers, not {reprlib.repr(means)}")
     exact = []
@@ -80,18 +94,23 @@ def exact_means(means: str | Iterable[Number]) -> tuple[Fraction, ...]:
     return tuple(exact)
 
 
-def _split_list(text: str) -> list[str]:
-    text = text.replace("，", ",").strip()
+def split_list(text: str, name: str) -> list[str]:
+    """The numbers of a typed list, between commas, semicolons or spaces."""
+    text = text.translate(_TO_ASCII).strip()
     if text[:1] + text[-1:] in ("[]", "()", "{}"):
         text = text[1:-1].strip()
     text = text.removesuffix(",").removesuffix(";")
-    if "," in text and (";" in text or re.search(r"\d,\d+\s*,?\s+\S?\d+,\d", text)):
-        raise InputError(f"means {reprlib.repr(text)} may have decimal commas: write them as in 0.5,0.4")
+    if any(re.search(sign, text, re.DOTALL) for sign in _SPLIT_NUMBERS):
+        raise InputError(f"{name} {reprlib.repr(text)} {_INNER_MARKS}, with a comma and a space between them")
     return re.split("[,;]", text) if re.search("[,;]", text) else text.split()
 
 
 def whole_number(value: object, name: str, *, least: int, most: int) -> int:
-    """An integer in [least, most], however it is spelt: 1e6 will do."""
+    """An integer in [least, most], however it is spelt: 1e6 and 1,000,000 will do."""
+    if isinstance(value, str) and (groups := re.fullmatch(r"\s*[1-9]\d?\d?([,.\s'’])\d{3}(\1\d{3})*\s*", value)):
+        if groups[1] in ",." and not groups[2]:
+            raise InputError(f"{name} {value!r} may have a decimal mark or a thousands separator: write plain digits")
+        value = value.replace(groups[1], "")
     number = exact_number(value, name)
     if number.denominator != 1:
         raise InputError(f"{name} must be a whole number, not {value}")

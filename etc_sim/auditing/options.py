@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Iterable
 
 from etc_sim.auditing.scenarios import Support
-from etc_sim.inputs import InputError, exact_number
+from etc_sim.inputs import InputError, exact_number, split_list
 
 MAX_RUNS = 10**7
 LARGEST_END = 1e30
@@ -39,7 +39,7 @@ def checked_support(reward_range: object, binary: bool) -> Support:
         return Support(0, 1, binary=True) if binary else Support()
     parts = reward_range
     if isinstance(parts, str):
-        parts = parts.strip().strip("[]()").replace(";", ",").replace(",", " ").split()
+        parts = split_list(parts.strip().strip("[]()"), "the reward range")
     ends = [_end(end) for end in parts] if isinstance(parts, Iterable) else []
     if len(ends) != 2 or not ends[0] < ends[1]:
         raise InputError(

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from etc_sim import ETC, UCB, Bandit, InputError, MeanTail, Misorder, best_explore, exact, simulate
+from etc_sim import ETC, UCB, Bandit, InputError, MeanTail, Misorder, audit, best_explore, exact, simulate
 from etc_sim.display import spelt
 from etc_sim.inputs import exact_number
 
@@ -41,6 +41,36 @@ def test_horizons_as_people_write_them(horizon):
     assert exact(TWO, horizon, 9, ties=" First ") == exact(TWO, 1000, 9)
 
 
+@pytest.mark.parametrize("horizon", ["1,000,000", "1.000.000", "1 000 000", "1\u202f000\u202f000", "1'000'000"])
+def test_thousands_separators_that_can_be_nothing_else(horizon):
+    assert exact(TWO, horizon, 9) == exact(TWO, 10**6, 9)
+
+
+@pytest.mark.parametrize(
+    "means",
+    [
+        *("1,000,2,000", "1,000", "1,500,2,500", "1,500,-12,500.5", "1,500, 900", "0.5, 1,500", "1,500 2,500"),
+        *("1 000 2 000", "1 500, 2 500", "1\u202f500 2\u202f500", "1'500,2'500", "[1,000.5,2]", "１,０００,５"),
+        *("0,5,0,4", "0,25,0,75", "0,−0,2", "0,05,1", "0,5, 1", "1 0,5", "0,5;1", "0,5 0,4", "0,5, 0,4"),
+    ],
+)
+def test_a_mark_that_may_lie_inside_a_number_is_refused(means):
+    with pytest.raises(InputError, match="decimal commas or thousands separators"):
+        Bandit.gaussian(means)
+
+
+@pytest.mark.parametrize(
+    "means",
+    [
+        *("0,1", "0,5", "1,0", "1,2,3,4", "0,1,0,1", "0,0,0", "100,200", "100,200,300,400", "10,20,100", "0,100,200"),
+        *("1, 500, 2, 500", "0, 5, 0, 4", "1000,2000", "0.05,0.005", "0.5,0.4, 0.3", "1,0, 0.5", "0,-1, 2", "1.000,2"),
+        *("0,-0.2", "1e-05,1", "1/3,1/4", "-1,0,1", "1,2,3, 4"),
+    ],
+)
+def test_commas_that_can_only_lie_between_numbers(means):
+    assert Bandit.gaussian(means).means == tuple(map(Fraction, means.split(",")))
+
+
 @given(st.text() | st.text("0123456789e-+./^*_ na"))
 def test_any_text_is_read_or_refused(text):
     try:
@@ -55,9 +85,11 @@ REFUSALS = [
     (lambda: Bandit.gaussian(3), "list of numbers"),
     (lambda: Bandit.gaussian({0: 0.5, 1: 0.2}), "list of numbers"),
     (lambda: Bandit.gaussian("0,,1"), "mean of arm 1"),
-    (lambda: Bandit.gaussian("0,5;0,4"), "decimal commas"),
-    (lambda: Bandit.gaussian("0,5 0,4"), "decimal commas"),
-    (lambda: Bandit.gaussian("0,5, 0,4"), "decimal commas"),
+    (lambda: Bandit.gaussian([0], "0,5"), "sigma '0,5' may have decimal commas"),
+    (lambda: exact(TWO, "1,000", 1), "horizon '1,000' may have a decimal mark or a thousands separator"),
+    (lambda: simulate(TWO, 10, 1, runs="10.000"), "runs '10.000' may have a decimal mark"),
+    (lambda: audit(print, reward_range="-1,000"), "reward range '-1,000' may have decimal commas"),
+    (lambda: audit(print, timeout="0,5"), "timeout '0,5' may have decimal commas"),
     (lambda: Bandit.gaussian([0, math.nan]), "finite"),
     (lambda: Bandit.gaussian("inf"), "finite"),
     (lambda: Bandit.gaussian("1/0"), "finite"),
