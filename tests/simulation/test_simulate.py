@@ -105,6 +105,12 @@ def test_floats_do_not_blur_extreme_means(engine):
     assert counts("-1e100,1e100", "1e-400") == (0, 1000)
 
 
+def test_a_chance_below_a_floats_epsilon_among_too_many_arms_for_tables():
+    bandit = Bandit.bernoulli([0] + ["5e-17"] * 100)
+    result = simulate(bandit, 10**18, 10**12, ties="first", false_alarm_rate=rate())
+    assert result.low < 49.7456 < result.high
+
+
 def test_a_huge_exploration_costs_the_means_engine_nothing():
     for bandit, explore in [
         (Bandit.gaussian("0,-1e-8"), 10**16),
