@@ -2,19 +2,21 @@
 
 import json
 import os
-import subprocess
+import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
+import numpy  # noqa: F401  (Only the workers are to find the broken one.)
 import pytest
 
 from proofs import check
 from proofs.claims import workers
 from proofs.kernel import solver
 from proofs.kernel.sorts import KernelError
-from tests.commands import run
+from tests.commands import ROOT, python, run
 
-ROOT = Path(__file__).parents[1]
+slow = partial(pytest.param, marks=pytest.mark.exhaustive)
 PROOF = """
 from proofs import theorem, variables
 x, y = variables("x y")
@@ -24,11 +26,6 @@ def square(proof):
 """
 
 
-def python(*arguments, **environment):
-    command = [sys.executable, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=os.environ | environment)
-
-
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """First on the path of the processes that start during the test."""
@@ -36,9 +33,12 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(first)
     monkeypatch.setattr(solver, "_PATH", [str(first), *solver._PATH])
     monkeypatch.setattr(solver, "_processes", {})
-    monkeypatch.setattr(workers, "_idle", [])
+    monkeypatch.setattr(workers, "_PATH", [str(first), *workers._PATH])
+    monkeypatch.setitem(workers._idle, os.getpid(), idle := [])
     yield first
     solver.stop()
+    for worker in idle:
+        worker.stop()
 
 
 @pytest.mark.parametrize(
@@ -74,15 +74,45 @@ def test_check_blames_a_broken_solver_and_still_refutes(folder):
     assert check("x^2 < x", timeout=60).status == "refuted"
 
 
-@pytest.mark.parametrize(
-    "command", [["verify"], pytest.param(["show", "square", "--file"], marks=pytest.mark.exhaustive)]
-)
+@pytest.mark.parametrize("command", [["verify"], slow(["show", "square", "--file"])])
 def test_a_command_blames_a_broken_solver(folder, tmp_path, capfd, command):
     (folder / "z3.py").write_text("import libz3")
     (file := tmp_path / "square.py").write_text(PROOF)
     status, output, errors = run(capfd, *command, file, "--json")
     cause = "the solver z3 could not start: ModuleNotFoundError: No module named 'libz3'"
     assert (status, json.loads(output), errors) == (1, {"error": cause}, f"error: {cause}\n")
+
+
+def test_check_blames_a_worker_that_cannot_start(folder):
+    (folder / "flint.py").write_text("import libflint")
+    verdict = check("2 > 1", timeout=60)
+    assert verdict.status == "unknown"
+    assert "a worker could not start: ModuleNotFoundError: No module named 'libflint'" in verdict.explanation
+
+
+@pytest.mark.parametrize("command", ["verify", "show --file mine.py", slow("report --out out"), "audit mine.py:make"])
+@pytest.mark.parametrize(("broken", "cause"), [slow("numpy", "No module named 'absent'"), ("python", "no-such-python")])
+def test_a_command_blames_a_worker_that_cannot_start(folder, monkeypatch, capfd, command, broken, cause):
+    monkeypatch.chdir(folder)
+    Path("mine.py").write_text(PROOF)
+    Path(f"{broken}.py").write_text("import absent")
+    if broken == "python":
+        monkeypatch.setattr(sys, "executable", "no-such-python")
+    status, output, errors = run(capfd, *command.split())
+    assert (status, output, errors.count("\n")) == (1, "", 1)
+    assert errors.startswith("error: a worker could not start: ")
+    assert cause in errors
+
+
+@pytest.mark.exhaustive
+def test_an_installed_backport_does_not_hide_the_standard_library(tmp_path):
+    for package in ("proofs", "etc_sim"):
+        shutil.copytree(ROOT / package, tmp_path / package)
+    (tmp_path / "pathlib.py").write_text("from collections import Sequence")
+    path = [*(each for each in sys.path if Path(each).resolve() != ROOT), str(tmp_path)]
+    ask = "import proofs; print(proofs.check('x^2 >= 0', timeout=60).status, proofs.__path__[0])"
+    script = f"import sys; sys.path[:] = {path}; {ask}"
+    assert python("-c", script).stdout.strip() == f"proved {tmp_path / 'proofs'}"
 
 
 def test_the_solver_finds_z3_where_its_parent_would(tmp_path):
@@ -98,7 +128,8 @@ def test_a_neighbour_of_a_proof_file_does_not_stand_in_for_z3(tmp_path, capfd):
     assert run(capfd, "verify", file)[0] == 0
 
 
-def test_a_fault_in_a_stage_of_check_is_a_warning_which_fails_these_tests(folder):
+def test_a_fault_in_a_stage_of_check_is_a_warning_which_fails_these_tests(folder, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(folder))
     (folder / "sitecustomize.py").write_text("from proofs.claims.search import proposals; proposals.distance = None")
     with pytest.raises(RuntimeWarning, match="a stage of check failed with TypeError"):
         check("x^2 >= 0", timeout=60)

@@ -8,8 +8,7 @@ from proofs import check, show
 from proofs.cli import main
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe raises another error there")
-@pytest.mark.parametrize(("arguments", "status"), [(["--version"], 0), (["check", "1 <", "--json"], 2)])
+@pytest.mark.parametrize(("arguments", "status"), [(["--help"], 0), (["check", "1 <", "--json"], 2)])
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_a_closed_pipe_keeps_the_exit_status(arguments, status, unbuffered):
     reader, writer = os.pipe()

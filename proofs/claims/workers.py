@@ -1,105 +1,74 @@
 """The processes in which claims are decided. Only a process can be stopped wherever a solver is stuck."""
 
-import atexit
+import copyreg
 import os
-import pickle
 import sys
-import threading
-import time
 import warnings
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from subprocess import DEVNULL, TimeoutExpired
+from typing import Any
 
-from proofs.claims import transport
 from proofs.claims.trusted.verdict import Verdict
-from proofs.language.parsing import Claim
-from proofs.processes import kill, start
+from proofs.kernel import record
+from proofs.language.parsing import Chain, Claim
+from proofs.processes import Child, Ended, Inbox, receive
 
 _MAX_IDLE = 4
-_GRACE = 0.25  # Seconds that a worker gets to end its solver and itself.
+_MAX_MEMORY = 2**31  # Bytes, for a worker and for its solver.
+_MAX_OBJECTS = 3_000_000  # Terms and facts are never freed, so a worker that holds more is replaced.
+_PATH = [*map(os.path.abspath, sys.path)]  # Taken before a proof file puts its own folder first.
 
-
-class _Worker:
-    def __init__(self) -> None:
-        path = map(os.path.abspath, sys.path)
-        self.process = start("proofs.claims.serving", path, stderr=DEVNULL)
-        _alive.add(self)
-
-    def stop(self) -> None:
-        """Closing its input tells a worker to end, so it also ends if this process dies."""
-        with suppress(OSError, ValueError):
-            self.process.stdin.raw.close()
-        if self.process.returncode is not None:
-            return
-        try:
-            with suppress(TimeoutExpired):
-                self.process.wait(_GRACE)
-        finally:  # Even after a second Ctrl-C, and even if the worker has gone and left its solver.
-            kill(self.process.pid)
-            self.process.wait()
-
-    def retire(self) -> None:
-        self.stop()
-        self.process.stdout.close()
-        _alive.discard(self)
-
-
-_alive: set[_Worker] = set()
-_idle: list[_Worker] = []
+_idle: dict[int, list[Child]] = defaultdict(list)  # By owner, because a fork must not share its parent's workers.
 
 
 def decide_by(deadline: float, claim: Claim) -> Verdict:
     """The last verdict that a worker gives before the deadline, which is a reading of `time.monotonic`."""
-    verdict = Verdict("unknown", str(claim), None, "Nothing was settled.")
-    request = transport.dumps((claim, deadline))
-    worker, message = _hire(), None
-    alarm = threading.Timer(deadline - time.monotonic(), worker.stop)
+    verdict, cause = Verdict("unknown", str(claim), None, "Nothing was settled."), ""
+    idle, inbox, worker, objects = _idle[os.getpid()], Inbox(), None, 0
     try:
-        alarm.start()
-        with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
-            worker.process.stdin.write(request)
-            worker.process.stdin.flush()
-            while isinstance(message := pickle.load(worker.process.stdout), Verdict | Warning):
-                if isinstance(message, Verdict):
-                    verdict = message
-                elif time.monotonic() < deadline:
-                    warnings.warn(message, stacklevel=3)
+        (worker := _hire(idle)).call((claim, deadline), inbox)
+        while (item := receive(inbox, deadline)) is not None:
+            match item:
+                case Verdict():
+                    verdict = item
+                case Warning():
+                    warnings.warn(item, stacklevel=3)
+                case Ended(status):
+                    raise ChildProcessError(f"its process ended unexpectedly, with status {status}.")
+                case int():
+                    objects = item
+        if objects < _MAX_OBJECTS and len(idle) < _MAX_IDLE:
+            idle.append(worker)
+            worker = None
+    except TimeoutError:
+        cause = "\nThe search was stopped at the time limit."
+    except ChildProcessError as error:
+        cause = f"\nThe search broke off, because {error}"
     finally:
-        alarm.cancel()
-        if message == transport.READY and len(_idle) < _MAX_IDLE:
-            alarm.join()
-            _idle.append(worker)
-        else:
-            worker.retire()
-    if verdict.status != "unknown" or message in (transport.READY, transport.WORN_OUT):
-        return verdict
-    cause = "was stopped at the time limit" if time.monotonic() >= deadline else "process ended unexpectedly"
-    return replace(verdict, explanation=f"{verdict.explanation}\nThe search {cause}.")
+        if worker:
+            worker.stop()
+    return replace(verdict, explanation=verdict.explanation + cause) if verdict.status == "unknown" else verdict
 
 
-def _hire() -> _Worker:
+def _hire(idle: list[Child]) -> Child:
     with suppress(IndexError):
-        while (worker := _idle.pop()).process.poll() is not None:
-            worker.retire()
+        while (worker := idle.pop()).process.poll() is not None:
+            worker.stop()
         return worker
-    return _Worker()
+    return Child("proofs.claims.serving:serve", quiet=True, memory=_MAX_MEMORY, path=_PATH)
 
 
-@atexit.register
-def stop_all() -> None:
-    _idle.clear()
-    for worker in list(_alive):
-        worker.retire()
+def _flattened(chain: Chain) -> Any:
+    """Terms are compared by identity, so a claim's terms travel as a table from which they are built again."""
+    writer = record.Writer()
+    return _chain, (writer.rows, [*map(writer.term, chain.sides)], chain.relations)
 
 
-def _forget_all() -> None:
-    """A forked child must neither use its parent's workers nor keep their input open."""
-    for worker in _alive:
-        worker.process.stdin.raw.close()
-    _alive.clear()
-    _idle.clear()
+def _chain(rows: Sequence[record.Row], places: Sequence[int], relations: tuple[str, ...]) -> Chain:
+    terms = record.terms(rows)
+    return Chain(tuple(terms[place] for place in places), relations)
 
 
-if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_forget_all)
+copyreg.pickle(Chain, _flattened)

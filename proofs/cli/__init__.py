@@ -3,10 +3,11 @@
 A command reports bad input by raising a ValueError, and any other exit status by raising typer.Exit.
 """
 
-import io
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext, redirect_stdout
+from io import StringIO
 from typing import Annotated, NoReturn
 
 import typer
@@ -16,9 +17,10 @@ from proofs.cli.check import check
 from proofs.cli.plan import plan
 from proofs.cli.regret import regret
 from proofs.cli.report import report
-from proofs.cli.shared import print_json, print_text
+from proofs.cli.shared import print_json
 from proofs.cli.show import show
 from proofs.cli.verify import verify
+from proofs.console import print_text
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -53,23 +55,29 @@ def banditproof(
         print_text(context.get_help())
 
 
+def _status(arguments: list[str]) -> int:
+    """Typer prints nothing but help, which is held back so that it too goes through print_text."""
+    with redirect_stdout(StringIO()) if "--help" in arguments else nullcontext() as page:
+        status = typer.main.get_command(app).main(arguments, prog_name="banditproof", standalone_mode=False)
+    if page:
+        print_text(page.getvalue().rstrip("\n"))
+    return status or 0
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run one command and exit with its status, which is 130 after Ctrl-C."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # Not every console can show Δ.
-    command = typer.main.get_command(app)
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *where: print(f"warning: {message}", file=sys.stderr)
-            sys.exit(command.main(arguments, prog_name="banditproof", standalone_mode=False) or 0)
+            warnings.showwarning = lambda message, *where: print_text(f"warning: {message}", sys.stderr)
+            sys.exit(_status(arguments))
     except typer.TyperException as error:
         message, status = error.format_message(), BAD_INPUT
     except ValueError as error:
         message, status = str(error), BAD_INPUT
     except ChildProcessError as error:
         message, status = str(error), FAILED
-    print(f"error: {message}", file=sys.stderr)
+    print_text(f"error: {message}", sys.stderr)
     if "--json" in arguments:
         print_json({"error": message})
     sys.exit(status)

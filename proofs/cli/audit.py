@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json, print_text
+from proofs.cli.shared import JsonFlag, print_json
+from proofs.console import print_text
 
 
 def audit(

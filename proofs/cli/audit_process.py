@@ -1,91 +1,78 @@
 """Audit in a child process, which survives what a thread cannot: C code that prints, crashes or never yields."""
 
-import faulthandler
 import functools
-import multiprocessing
-import os
 import re
-import signal
-import sys
-import tempfile
 import threading
 import time
-from dataclasses import dataclass
-from multiprocessing.connection import Connection
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from traceback import FrameSummary, format_exc
 from typing import Any
 
+import etc_sim
 from etc_sim import Audit, Finding, InputError, audit
 from etc_sim.auditing.options import checked_timeout
 from etc_sim.auditing.watchdog import POLL_SECONDS, StallClock
 from etc_sim.inputs import checked_rate
 from etc_sim.loading import load_factory
 from etc_sim.tracebacks import whereabouts
+from proofs.processes import Child, Ended, Inbox, receive, send
 
 LOADING_SECONDS = 60
 GRACE_SECONDS = 2
 
 
-@dataclass(frozen=True)
-class _Channels:
-    """How the child reports: its answer, a count that rises while Python runs, its last factory call, its stacks."""
-
-    answer: Connection
-    heartbeat: Any
-    latest_call: Any
-    stacks: Path
-
-
 def audit_apart(target: str, **options: Any) -> Audit:
     timeout, rate = checked_timeout(options["timeout"]), checked_rate(options["false_alarm_rate"])
-    context = multiprocessing.get_context("spawn")
-    receiver, sender = context.Pipe(duplex=False)
-    with tempfile.TemporaryDirectory() as folder, receiver:
-        channels = _Channels(sender, context.RawValue("q"), context.RawArray("q", 4), Path(folder, "stacks"))
-        channels.stacks.touch()
-        child = context.Process(target=_serve, args=(target, options, channels))
-        child.start()
-        sender.close()
-        try:
-            if stall := _wait(receiver, channels, timeout):
-                child.terminate()
-                child.join(GRACE_SECONDS)
-                return _post_mortem(
-                    target, channels, "never-returns", f"did not return within the timeout of {stall:g} s", rate
-                )
-            answer: Audit | Exception = receiver.recv()
-        except EOFError:
-            child.join(GRACE_SECONDS)
-            return _post_mortem(target, channels, "crashes", f"ended the process with status {child.exitcode}", rate)
-        finally:
-            child.kill()
-            child.join()
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
-
-
-def _wait(receiver: Connection, channels: _Channels, timeout: float) -> float | None:
-    """Wait for the child to answer or die. If it stalls instead, give the limit that it broke."""
-    clock = StallClock()
-    while not receiver.poll(POLL_SECONDS):
-        limit = timeout if channels.heartbeat.value else max(timeout, LOADING_SECONDS)
-        if clock.stalled_for(channels.heartbeat.value) > limit + GRACE_SECONDS:
-            return limit
-    return None
-
-
-def _post_mortem(target: str, channels: _Channels, kind: str, story: str, false_alarm_rate: float) -> Audit:
-    threads = channels.stacks.read_text(errors="replace").split("\n\n")
-    stack = next((thread for thread in threads if "bench.py" in thread or "loading.py" in thread), "")
-    frames = re.findall(r'File "(.*)", line (\d+) in (.*)', stack)
-    story += whereabouts(FrameSummary(_unescaped(file), int(line), name) for file, line, name in reversed(frames))
-    k, m, n, seed = channels.latest_call
-    if not k:
+    child, inbox, clock = Child(f"{__name__}:serve", quiet=True), Inbox(), StallClock()
+    limit, beats, call, stacks, story = max(timeout, LOADING_SECONDS), 0, None, "", ""
+    try:
+        child.call((target, options), inbox)
+        while clock.stalled_for(beats) <= limit + GRACE_SECONDS:
+            with suppress(TimeoutError):
+                match item := receive(inbox, time.monotonic() + POLL_SECONDS):
+                    case Audit():
+                        return item
+                    case RuntimeError():
+                        raise item
+                    case Ended(status, stacks):
+                        kind, story = "crashes", f"ended the process with status {status}"
+                        break
+                    case tuple():
+                        call = item
+                limit, beats = timeout, beats + 1
+        else:
+            kind, story = "never-returns", f"did not return within the timeout of {limit:g} s"
+            stacks = _stacks(child, inbox)
+    finally:
+        child.stop()
+    story += whereabouts(_audited_frames(stacks))
+    if call is None:
         raise InputError(f"loading {target} {story}")
+    k, m, n, seed = call
     message = f"{kind.replace('-', ' ')}: with k={k}, m={m}, n={n}, seed={seed}, it {story}"
-    return Audit((Finding(kind, message, k, m, n, seed),), (), (), false_alarm_rate, None)
+    return Audit((Finding(kind, message, k, m, n, seed),), (), (), rate, None)
+
+
+def _stacks(child: Child, inbox: Inbox) -> str:
+    child.process.terminate()
+    deadline = time.monotonic() + GRACE_SECONDS
+    with suppress(TimeoutError):
+        while not isinstance(item := receive(inbox, deadline), Ended):
+            pass
+        return item.last_words
+    return ""
+
+
+def _audited_frames(stacks: str) -> list[FrameSummary]:
+    """Those of the newest thread that runs through etc_sim, outermost first."""
+    for thread in stacks.split("\n\n"):
+        found = re.findall(r'File "(.*)", line (\d+) in (\S*)', thread)
+        frames = [FrameSummary(_unescaped(file), int(line), name) for file, line, name in reversed(found)]
+        if any(Path(frame.filename).is_relative_to(*etc_sim.__path__) for frame in frames):
+            return frames
+    return []
 
 
 def _unescaped(path: str) -> str:
@@ -93,37 +80,25 @@ def _unescaped(path: str) -> str:
     return re.sub(r"\\(?:x([0-9a-f]{2})|u([0-9a-f]{4}))", lambda code: chr(int(code[1] or code[2], 16)), path)
 
 
-def _serve(target: str, options: dict[str, Any], channels: _Channels) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    with channels.stacks.open("w") as dump, open(os.devnull, "w") as sink:
-        for descriptor in (1, 2):
-            os.dup2(sink.fileno(), descriptor)
-        faulthandler.enable(dump)
-        if sys.platform != "win32":
-            faulthandler.register(signal.SIGTERM, dump, chain=True)
-        try:
-            factory = load_factory(target)
-            threading.Thread(target=_beat, args=[channels.heartbeat], daemon=True).start()
+def serve(target: str, options: dict[str, Any]) -> Iterator[Audit | Exception]:
+    """Once the file is loaded, it also sends a beat for as long as Python runs, and each call to the factory."""
+    try:
+        factory = load_factory(target)
+        threading.Thread(target=_beat, daemon=True).start()
 
-            @functools.wraps(factory)
-            def recording(*arguments: int) -> Any:
-                channels.latest_call[:] = arguments
-                return factory(*arguments)
+        @functools.wraps(factory)
+        def recording(*arguments: int) -> Any:
+            send(arguments)
+            return factory(*arguments)
 
-            channels.answer.send(audit(recording, **options))
-        except InputError as error:
-            channels.answer.send(InputError(str(error)))
-        except Exception:  # A fault of the audit itself must not be taken for a crash of the policy.
-            channels.answer.send(RuntimeError(format_exc()))
+        yield audit(recording, **options)
+    except InputError as error:
+        yield InputError(str(error))
+    except Exception:  # A fault of the audit itself must not be taken for a crash of the policy.
+        yield RuntimeError(format_exc())
 
 
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _beat(heartbeat: Any) -> None:
+def _beat() -> None:
     while True:
-        heartbeat.value += 1
+        send("beat")
         time.sleep(POLL_SECONDS)

@@ -3,7 +3,8 @@
 from dataclasses import asdict
 
 from proofs.cli.bandit_options import Horizon, Means, Rewards, Sigma, Ties, read_bandit
-from proofs.cli.shared import JsonFlag, print_json, print_text, progress_bar
+from proofs.cli.shared import JsonFlag, print_json, progress_bar
+from proofs.console import print_text
 
 
 def plan(

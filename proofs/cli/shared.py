@@ -1,7 +1,6 @@
-"""What every command shares: the --json flag, printing a result, and the progress bar."""
+"""What every command shares: the --json flag, printing JSON, and the progress bar."""
 
 import json
-import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,15 +8,9 @@ from typing import Annotated
 
 import typer
 
+from proofs.console import print_text
+
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-
-
-def print_text(shown: object) -> None:
-    """A reader that has left, as `head` does, changes nothing: the exit status still gives the verdict."""
-    try:
-        print(shown, flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
 
 
 def print_json(payload: Mapping[str, object]) -> None:

@@ -6,8 +6,8 @@ import os
 from typing import TYPE_CHECKING
 
 from etc_sim.inputs import InputError
+from proofs.processes import Ended, running
 from proofs.showing.results import Contents, Explanation
-from proofs.verifying.isolation import Ended, running
 from proofs.verifying.verification import readable
 
 if TYPE_CHECKING:

@@ -1,9 +1,9 @@
 """A checked proof, as text."""
 
-import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from proofs.console import print_text
 from proofs.kernel.terms import Term
 from proofs.language.printing import text
 from proofs.tactics.failures import ProofError
@@ -41,8 +41,6 @@ def theorems_in(namespace: Mapping[str, Any]) -> list[Theorem]:
 def print_derivations(namespace: Mapping[str, Any]) -> None:
     try:
         for theorem in theorems_in(namespace):
-            print(transcript(theorem), end="\n\n")
+            print_text(f"{transcript(theorem)}\n")
     except (ProofError, ChildProcessError) as error:
         raise SystemExit(str(error)) from None
-    except BrokenPipeError:  # The reader, such as head, has seen enough.
-        os._exit(0)

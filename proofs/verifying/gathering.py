@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from etc_sim.chunks import Progress
-from proofs.verifying.isolation import Call, Ended, running
+from proofs.processes import Call, Ended, running
 
 
 def gather_library(jobs: str, progress: Progress | None) -> list[Any]:

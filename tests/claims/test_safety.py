@@ -72,8 +72,7 @@ def test_mpmath_never_contradicts_a_verdict_on_a_random_claim():
     @given(CLAIMS, GIVENS)
     def agrees(claim, givens):
         read = parse_claim(spelled(claim), [spelled(condition) for condition in givens], ["n"])
-        *_, verdict = stages = list(islice(verdicts(read, time.monotonic() + 60), 3))  # The quick ones.
-        assert all(isinstance(stage, Verdict) for stage in stages), stages
+        *_, verdict = islice(verdicts(read, time.monotonic() + 60), 3)  # The quick stages.
         counts[verdict.status] += confirmed(verdict, claim, givens)
 
     agrees()

@@ -82,9 +82,9 @@ def test_likely_slips_are_pointed_out():
 @pytest.mark.parametrize("forgery", [assume, lambda goal: assume(parse_claim("x = x").statement.term)])
 def test_a_search_that_cheats_proves_nothing(monkeypatch, forgery):
     monkeypatch.setattr(prover, "prove", lambda goal, *_: forgery(goal))
-    *stages, verdict = verdicts(parse_claim("2 > 1"), time.monotonic() + 60)
+    with pytest.warns(RuntimeWarning, match="something other than what it was asked"):
+        *_, verdict = verdicts(parse_claim("2 > 1"), time.monotonic() + 60)
     assert verdict.status == "unknown"
-    assert "something other than what it was asked" in str(stages)
 
 
 def test_sympy_and_text_mix():

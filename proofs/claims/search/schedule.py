@@ -1,6 +1,7 @@
 """The order of work: cheap searches and cheap proofs take turns, so that an easy claim of either kind is quick."""
 
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -24,8 +25,8 @@ _THOROUGH = 12_000  # Evaluations.
 _METHODS = {QUICK: "arithmetic", ELEMENTARY: "arithmetic and elementary bounds", FULL: "any method"}
 
 
-def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict | RuntimeWarning]:
-    """What is known after each stage, and a warning for each fault. The last is the answer."""
+def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
+    """What is known after each stage. The last is the answer."""
     case = _Case(claim, deadline - min(_MARGIN, (deadline - time.monotonic()) / 10))
     stages: list[Callable[[], None]] = [
         partial(case.search, 150),
@@ -49,7 +50,7 @@ def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict | RuntimeWarning
         except (RecursionError, MemoryError):
             case.obstacle = "The claim is too large for some of the methods."
         except Exception as error:  # A stage that breaks certifies nothing, and a later one may still succeed.
-            yield RuntimeWarning(f"a stage of check failed with {type(error).__name__}: {str(error)[:200]}")
+            warnings.warn(f"a stage of check failed with {error!r:.200}", RuntimeWarning, stacklevel=1)
         verdict = case.so_far()
         yield replace(verdict, explanation="\n".join([verdict.explanation, *claim.remarks]).strip())
         if case.settled or case.out_of_time:
