@@ -6,12 +6,14 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise, takewhile
 from typing import Any, NoReturn
 
 from lark import Token, Tree
 
 from proofs.kernel.terms import ABS, ADD, MAX, MIN, MUL, Number, Term, Var
 from proofs.language.constants import CEILING, EXP, FLOOR, PI, minus, negative
+from proofs.language.names import GREEK
 from proofs.language.parsing import functions
 from proofs.language.parsing.limits import MAX_DIGITS, ReadingError
 from proofs.language.parsing.tokens import Source
@@ -20,7 +22,10 @@ Node = Any  # A Lark tree or token.
 
 _FENCES: dict[str, Callable[[Term], Term]] = {"||": ABS, "⌊⌋": FLOOR, "⌈⌉": CEILING}
 _WEDGES = {"∧", "∨", "\\wedge", "\\vee", "\\land", "\\lor"}
+_COUNTERS = tuple("kmntKNT")  # After x^2, one of these is as likely to be part of the exponent as not.
+_LABEL = re.compile(r"\([1-9]\d{0,2}(\.\d+)*\)(\s*([<>=≤≥≠,;]|\\[lg]e|$)| *[\n\v]|\s+[a-z]{2,}\s)")
 BRACKETS = ("()", "[]", "{}")
+COMMAS = "write decimals with a point, and thousands without commas or spaces"
 
 
 def kind(node: Node) -> str:
@@ -51,14 +56,14 @@ class Expressions:
     def term(self, node: Node) -> Term:
         build: Callable[[Node], Term] | None = getattr(self, f"_{kind(node).lower()}", None)
         if build is None:
-            advice = ": write decimals with a point" if re.search(r"\d,\d", self.quote(node)) else ""
+            advice = f": {COMMAS}" if re.search(r"\d,\d", self.quote(node)) else ""
             raise ReadingError(f"{self.quote(node)} stands where one number belongs{advice}")
         return build(node)
 
     def _number(self, token: Token) -> Term:
         digits, _, exponent = token.lower().partition("e")
         if re.match(r"0[0-9]", digits):
-            raise ReadingError(f"the numeral {token} starts with 0: write numbers without commas or spaces")
+            raise ReadingError(f"the numeral {token} starts with 0: {COMMAS}")
         too_long = len(digits) > 2 * MAX_DIGITS or len(exponent) > 9 or abs(int(exponent or 0)) > 2 * MAX_DIGITS
         return functions.numeral(Fraction(10**MAX_DIGITS if too_long else str(token)))
 
@@ -107,7 +112,10 @@ class Expressions:
 
     def _sum(self, node: Node) -> Term:
         result = self.term(node.children[0])
-        for sign, operand in zip(node.children[1::2], node.children[2::2], strict=True):
+        for left, sign, operand in zip(node.children[::2], node.children[1::2], node.children[2::2], strict=False):
+            power = _bare_power(left.children[-1] if kind(left) == "product" else left)
+            if power and power.children[1] == "1" and _touch(left, sign) and kind(operand) == "NAME":  # As in t^1-a.
+                self._ambiguous_exponent(power, [sign, operand])
             result = (minus if sign == "-" else ADD)(result, self.term(operand))
         return result
 
@@ -117,65 +125,93 @@ class Expressions:
             sign, first = previous.children
             return self._signed(Tree("signed", [sign, Tree("product", [first, *rest])]))
         result, operator, divided = self.term(previous), "", False
-        for child in rest:
+        for index, child in enumerate(rest):
             if kind(child) in ("TIMES", "OVER"):
                 operator = child
                 continue
             if operator == "/":
-                self._check_division(previous, operator, child)
+                self._check_division(previous, rest[index - 1 :])
             elif not operator:
-                self._check_side_by_side(previous, child, divided)
+                self._check_side_by_side(previous, rest[index:], divided)
             result = (functions.quotient if operator == "/" else MUL)(result, self.term(child))
             previous, operator, divided = child, "", operator == "/"
         return result
 
-    def _check_division(self, top: Node, slash: Node, bottom: Node) -> None:
-        last, below = _unsigned(top), self.quote(bottom)
-        if kind(last) == "power":
-            base, exponent = last.children
-            unfinished = base == "e" and kind(exponent) in ("signed", "power")  # As in e^-x^2/2.
-            if unfinished or (exponent == "1" and kind(bottom) == "NUMBER"):
-                raised, above = self.quote(base), self.quote(exponent)
-                self._ambiguous(last, bottom, f"{raised}^({above}/{below})", f"{raised}^({above})/{below}")
+    def _check_division(self, top: Node, rest: list[Node]) -> None:
+        last, (slash, bottom) = _unsigned(top), rest[:2]
+        if power := _bare_power(last):
+            base, exponent = power.children
+            is_loose = _touch(top, slash) and "**" not in self.quote(power)  # Python's own rule settles t**-a/2.
+            unfinished = kind(exponent) == "signed" or (kind(exponent) == "power" and not self.term(base).free)
+            if (unfinished and (base == "e" or is_loose)) or (
+                exponent == "1" and (is_loose or kind(bottom) == "NUMBER")
+            ):
+                self._ambiguous_exponent(power, _run(top, rest))  # As in e^-x^2/2 and x^1/n.
         argument = _bare_argument(last)
         if argument is None or last.children[0] == "√" or kind(argument) == "fraction":
             return
-        spaced = span(top)[1] < slash.start_pos
-        if argument == "1" or not (spaced or kind(bottom) == "application" or self.quote(argument) == below):
-            function, inside = self._source.quote(span(last)[0], span(argument)[0]), self.quote(argument)
-            self._ambiguous(last, bottom, f"{function}({inside})/{below}", f"{function}({inside}/{below})")
+        is_plain = not _touch(top, slash) or kind(bottom) == "application" or self.quote(argument) == self.quote(bottom)
+        if argument == "1" or not is_plain:
+            run = _run(top, rest)
+            self._ambiguous(last, run[-1], *self._extents(last, argument, run)[::-1])
 
-    def _check_side_by_side(self, left: Node, right: Node, divided: bool) -> None:
-        first, second = self.quote(left), self.quote(right)
-        if divided:
-            raise ReadingError(
-                f"…/{self.quote(left, right)} is ambiguous: write …/({first}*{second}) or …/{first}*{second}"
-            )
-        last, touching = _unsigned(left), span(left)[1] == span(right)[0]
-        leading = right.children[0] if kind(right) == "power" else right
-        ends_in_digit = first[-1].isdigit()
-        if kind(leading) == "NUMBER" and (
-            kind(last) == "NUMBER" or (leading is right and first[-1] not in ")]}|⌋⌉") or (touching and ends_in_digit)
+    def _check_side_by_side(self, left: Node, rest: list[Node], divided: bool) -> None:
+        last, right, run = _unsigned(left), rest[0], _run(left, rest)
+        first, second, touching = self.quote(left), self.quote(right), _touch(left, right)
+        if kind(right) == "NUMBER" and first[-1] in ")]|⌋⌉":  # Copying (a + b)² from a page gives (a + b)2.
+            self._ambiguous(left, right, f"{first}^{second}", f"{first}*{second}")
+        if kind(_base(right)) == "NUMBER" and (
+            kind(last) == "NUMBER"
+            or (kind(right) == "NUMBER" and (first[-1] != "}" or kind(last) == "NAME"))
+            or (touching and first[-1].isdigit())
         ):
             raise ReadingError(f"an operator is missing in {self.quote(left, right)}")
         # Nobody multiplies like this: the first is `x > 0 y > 0`, and the second an equation's number.
-        if not touching and (first in ("0", "1") or re.fullmatch(r"\([\d.]+\)", second)):
+        is_label = _LABEL.match(self._source.text, span(right)[0]) and not re.match(r"\([\d.]+\)", first)
+        if not touching and (first in ("0", "1") or is_label):
             raise ReadingError(f"an operator or a comma is missing in {self.quote(left, right)}")
         if kind(last) == "NUMBER" and kind(right) == "fraction" and re.fullmatch(r"\\\w*frac[\d{} ]+", second):
-            self._ambiguous(left, right, f"{first} + {second}", f"{first}*{second}")
+            self._ambiguous(last, right, f"({last} + {second})", f"({last}*{second})")
+        if touching and (power := _bare_power(last)) and self._may_go_on(power, right):
+            self._ambiguous_exponent(power, run)
         argument = _bare_argument(last)
-        if argument is not None and kind(right) != "application":
-            function, inside = self._source.quote(span(last)[0], span(argument)[0]), self.quote(argument)
-            if touching or last.children[0] not in ("√", "sqrt"):
-                self._ambiguous(last, right, f"{function}({inside}*{second})", f"{function}({inside})*{second}")
-        if kind(last) == "power" and touching and kind(leading) in ("NAME", "CONSTANT"):
-            base, exponent = last.children
-            if kind(base) in ("CONSTANT", "NUMBER") and base != "pi" and kind(_unsigned(exponent)) != "group":
-                below, above = self.quote(base), self.quote(exponent)
-                self._ambiguous(last, right, f"{below}^({above}*{second})", f"{below}^{above}*{second}")
+        if argument and kind(right) != "application" and (touching or last.children[0] not in ("√", "sqrt")):
+            if match := re.fullmatch(r"([a-z]+)(\d+)", first) if kind(right) == "group" else None:  # As in ln2(x).
+                base = [f"log_{match[2]}{second}"] * (last.children[0] == "log")
+                self._ambiguous(
+                    last, right, f"{match[1]}{second}^{match[2]}", *base, f"{match[1]}({match[2]})*{second}"
+                )
+            self._ambiguous(last, run[-1], *self._extents(last, argument, run))
+        if divided:
+            factors = "*".join(map(self.quote, takewhile(lambda node: kind(node) != "OVER", [left, *run])))
+            raise ReadingError(f"…/{self.quote(left, right)} is ambiguous: write …/({factors}) or …/{factors}")
 
-    def _ambiguous(self, first: Node, last: Node, one: str, other: str) -> NoReturn:
-        raise ReadingError(f"{self.quote(first, last)} is ambiguous: write {one} or {other}")
+    def _may_go_on(self, power: Node, factor: Node) -> bool:
+        """Whether the factor that touches an exponent may belong to it, as in e^2x and t^-2a, but not in x^2y."""
+        base, exponent = power.children
+        is_open = kind(exponent) == "signed" or (not self.term(base).free and base != "pi")
+        if self._source.is_latex and kind(exponent) != "signed":  # It raises one symbol only.
+            return is_open and kind(_base(factor)) in ("NAME", "CONSTANT")
+        if kind(_base(factor)) == "group":  # The variable of e^x(1 − x) would hardly come twice in an exponent.
+            return is_open and self.term(power).free.isdisjoint(self.term(factor).free)
+        counts = factor in _COUNTERS and not (kind(base) in ("NAME", "CONSTANT") and base.split("_")[0] in GREEK)
+        return is_open or (kind(factor) == "NAME" and (counts or kind(exponent) not in ("NUMBER", "fraction")))
+
+    def _ambiguous_exponent(self, power: Node, run: list[Node]) -> NoReturn:
+        *longer, shortest = self._extents(power, power.children[1], run)
+        if kind(run[0]) not in ("OVER", "SIGN"):
+            shortest = f"{self.quote(power)}*{self.quote(run[0], run[-1])}"
+        self._ambiguous(power, run[-1], *longer, shortest)
+
+    def _extents(self, whole: Node, part: Node, run: list[Node]) -> list[str]:
+        """The ways to bracket an exponent or an argument with what follows it, from the longest to the shortest."""
+        head = self._source.quote(span(whole)[0], span(part)[0])
+        tail = "*" * (kind(run[0]) not in ("OVER", "SIGN")) + self.quote(run[0], run[-1])
+        cuts = {0, len(tail), *(len(tail) - len(self.quote(node, run[-1])) for node in run if kind(node) == "OVER")}
+        return [f"{head}({self.quote(part)}{tail[:cut]}){tail[cut:]}" for cut in sorted(cuts, reverse=True)]
+
+    def _ambiguous(self, first: Node, last: Node, *ways: str) -> NoReturn:
+        raise ReadingError(f"{self.quote(first, last)} is ambiguous: write {', '.join(ways[:-1])} or {ways[-1]}")
 
     def _application(self, node: Node) -> Term:
         name, base, exponent, operand = node.children
@@ -189,7 +225,9 @@ class Expressions:
             times = self.term(exponent)
             if not (isinstance(times, Number) and times.value > 0):
                 written = self.quote(name)
-                raise ReadingError(f"{written}^{self.quote(exponent)} is ambiguous: for a power write {written}(…)^…")
+                raise ReadingError(
+                    f"{written}^{self.quote(exponent)} may be an inverse, which is not supported, or {written}(…)^…"
+                )
             result = functions.power(result, times)
         return functions.power(result, self.term(operand.children[1])) if raised else result
 
@@ -220,6 +258,32 @@ def _unsigned(node: Node) -> Node:
     return _unsigned(node.children[1]) if kind(node) == "signed" else node
 
 
+def _base(node: Node) -> Node:
+    return node.children[0] if kind(node) == "power" else node
+
+
+def _touch(left: Node, right: Node) -> bool:
+    return span(left)[1] == span(right)[0]
+
+
+def _run(left: Node, rest: list[Node]) -> list[Node]:
+    """The start of the rest of a product that a writer may have meant as one piece with `left`."""
+    end = 1 + (kind(rest[0]) == "OVER")
+    for previous, node in pairwise(rest[end - 1 :]):
+        is_parted = not _touch(previous, node) and (_touch(left, rest[0]) or kind(node) == "application")
+        if kind(previous) != "OVER" and (kind(node) == "TIMES" or is_parted):
+            break
+        end += 1
+    return rest[:end]
+
+
+def _bare_power(node: Node) -> Node | None:
+    """The power at the end of `x^2` or `log(x)^-a`, if no bracket marks where its exponent ends."""
+    if kind(node) in ("signed", "application"):
+        return _bare_power(node.children[-1])
+    return node if kind(node) == "power" and kind(node.children[1]) != "group" else None
+
+
 def _bare_argument(node: Node) -> Node | None:
     """The x of `log x` or `log log x`, whose end no bracket marks."""
     if kind(node) != "application":
@@ -227,4 +291,4 @@ def _bare_argument(node: Node) -> Node | None:
     operand = node.children[3]
     if kind(operand) == "application":
         return operand if _bare_argument(operand) is not None else None
-    return None if kind(operand.children[0] if kind(operand) == "power" else operand) == "group" else operand
+    return None if kind(_base(operand)) == "group" else operand

@@ -1,11 +1,13 @@
 """From a parse tree to statements: chains, intervals, lists of variables and conditions."""
 
 import re
+from typing import NoReturn
 
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import ADD, Number, Term, Var
-from proofs.language.parsing.expressions import BRACKETS, Expressions, Node, fences, items, kind
+from proofs.language.parsing.expressions import BRACKETS, COMMAS, Expressions, Node, fences, items, kind, span
 from proofs.language.parsing.limits import ReadingError
+from proofs.language.parsing.spellings import LINE, ROW
 from proofs.language.parsing.statements import Chain, Compound, Statement, conjuncts, joined, whole
 from proofs.language.parsing.tokens import Source
 from proofs.language.structure import operands
@@ -17,22 +19,32 @@ _NOTHING = Compound("and", ())  # What `x ∈ ℝ` says.
 class Logic:
     def __init__(self, source: Source) -> None:
         self.expressions = Expressions(source, lambda node: self._statement(node).term)
-        self._quote = self.expressions.quote
+        self._text, self._quote = source.text, self.expressions.quote
 
     def claim(self, node: Node) -> tuple[Statement, list[Statement]]:
         """A claim, and the conditions that stand before or after it."""
         if fences(node) in BRACKETS:
             return self.claim(node.children[1])
         if kind(node) == "trailing_condition":
-            statement, givens = self.claim(node.children[0])
-            return statement, self._conditions(node.children[2]) + givens
+            claim, _, conditions = node.children
+            if {LINE, ROW}.isdisjoint(self._text[span(claim)[1] : span(conditions)[0]]):
+                self._check_lines(conditions, may_wrap=True)
+            statement, givens = self.claim(claim)
+            return statement, self._conditions(conditions) + givens
         if kind(node) == "leading_condition":
-            statement, givens = self.claim(node.children[2])
-            return statement, self._conditions(node.children[1]) + givens
+            _, conditions, then, claim = node.children
+            if then != "then":
+                self._check_lines(conditions, may_wrap=False)
+            if then == LINE and not all(map(self._is_range, items(conditions)[1:])):
+                self._refuse_line(items(conditions)[-1], claim)
+            statement, givens = self.claim(claim)
+            return statement, self._conditions(conditions) + givens
         if kind(node) == "implication" and node.children[1] == "→":
             self._check_arrow(node)
+            self._check_lines(node.children[0], may_wrap=True)
             statement, givens = self.claim(node.children[2])
             return statement, self.givens(node.children[0]) + givens
+        self._check_lines(node, may_wrap=False)
         first, *others = items(node)
         if others and kind(first) == "chain" and not self._is_range(first) and all(map(self._is_range, others)):
             return self._statement(first), conjuncts(_all(self._list(others)))  # As in `log x < x, x > 0`.
@@ -43,6 +55,19 @@ class Logic:
                 "condition"
             )
         return self._statement(node), []
+
+    def _check_lines(self, node: Node, *, may_wrap: bool) -> None:
+        """A statement on a new line may be a second claim, so only brackets, or a list that wraps, make it a given."""
+        parts = node.children if kind(node) == "list" else []
+        for before, comma, after in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+            if LINE in comma and kind(before) != "NAME" and kind(after) != "group" and not (may_wrap and "," in comma):
+                self._refuse_line(before, after)
+
+    def _refuse_line(self, before: Node, after: Node) -> NoReturn:
+        raise ReadingError(
+            f"{self._quote(after)} stands apart from {self._quote(before)}, and may be a claim or a condition: join "
+            "two claims with 'and', or put 'for' before a condition"
+        )
 
     def _is_range(self, node: Node) -> bool:
         """Whether a statement only bounds a variable by constants."""
@@ -88,7 +113,10 @@ class Logic:
         if fences(node) in BRACKETS:
             return self._any_statement(node.children[1])
         if rule.endswith("_condition"):
-            raise ReadingError(f"a given cannot have a condition of its own: write {self._quote(node)} with =>")
+            raise ReadingError(
+                f"a given cannot have a condition of its own, as {self._quote(node)} has: each of its variables stands "
+                "for the same one value as in the claim"
+            )
         raise ReadingError(f"{self._quote(node)} is not a statement: compare it with something, using =, <, ≤, > or ≥")
 
     def _check_arrow(self, node: Node) -> None:
@@ -105,10 +133,8 @@ class Logic:
                 waiting.append(part)
                 continue
             if kind(part) == "NUMBER":
-                raise ReadingError(
-                    f"{self._quote(parts[max(index - 1, 0)], parts[max(index, 1)])} cannot be read: write decimals "
-                    "with a point, and numbers without commas"
-                )
+                pair = self._quote(parts[max(index - 1, 0)], parts[max(index, 1)])
+                raise ReadingError(f"{pair} cannot be read: {COMMAS}")
             first = _subject(part, 0)
             if waiting and first is None:
                 break
@@ -116,8 +142,8 @@ class Logic:
             if shared and (waiting or not self.expressions.term(open_ended.children[0]).free):
                 if not waiting:
                     raise ReadingError(
-                        f"{self._quote(open_ended, part)} may or may not bound both variables on both sides: join "
-                        "the two with 'and', or write an interval, as in 'x, y in (0, 1)'"
+                        f"{self._quote(open_ended, part)} may or may not bound both variables on both sides: give "
+                        "each both its bounds, or join the two with 'and' if each has only one"
                     )
                 statements += [self._relation(open_ended, {-1: name}) for name in (*waiting, first)]
                 waiting.insert(0, open_ended.children[-1])

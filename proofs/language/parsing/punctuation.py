@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby, takewhile
 
 from proofs.language.parsing.limits import MAX_NESTING, ReadingError
-from proofs.language.parsing.spellings import is_latex, normalised
+from proofs.language.parsing.spellings import COLUMN, LINE, QUAD, ROW, is_latex, normalised
 from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source, Token, tokens_of
 
 
 def scan(typed: str) -> Source:
-    text = normalised(typed)
-    tokens = list(_without_breaks(_with_paired_bars(list(tokens_of(text, is_latex(typed))))))
-    return Source(text, tuple(_with_sets_last(_with_conditions_marked(tokens))))
+    text, latex = normalised(typed), is_latex(typed)
+    tokens = list(_without_breaks(_with_paired_bars(list(tokens_of(text, latex))), latex))
+    return Source(text, tuple(_with_sets_last(_with_conditions_marked(tokens))), latex)
 
 
 def _with_paired_bars(tokens: list[Token]) -> list[Token]:
@@ -40,31 +41,47 @@ def _with_paired_bars(tokens: list[Token]) -> list[Token]:
         if len(opened) > MAX_NESTING:
             raise ReadingError(f"brackets may nest at most {MAX_NESTING} deep")
     if opened:
-        advice = ": write abs(…)" if opened[-1].value == "|" else ""
+        advice = ": bars stand only round an absolute value" if opened[-1].value == "|" else ""
         raise ReadingError(f"the bracket {opened[-1].value} is never closed{advice}")
     return paired
 
 
-def _without_breaks(tokens: list[Token]) -> Iterator[Token]:
-    """A line break or a wide space separates two statements as a comma does, or else means nothing."""
-    last, in_statement = "START", False
-    for index, token in enumerate(tokens):
-        rest = tokens[index + 1 :] if token.terminal in ("BREAK", "COMMA", "SEMICOLON") else []
-        following = next((later.terminal for later in rest if later.terminal != "BREAK"), "")
-        if token.terminal == "BREAK":
-            if not (in_statement and last in ENDS_OPERAND and _opens_statement(rest)):
+def _without_breaks(tokens: list[Token], latex: bool) -> Iterator[Token]:
+    """A break between two statements becomes a comma, whose value tells if a new line starts. Others mean nothing."""
+    last, in_statement, end = "START", False, 0
+    for is_gap, group in groupby(tokens, lambda token: token.terminal in ("BREAK", "COMMA")):
+        run = list(group)
+        end += len(run)
+        if is_gap:
+            gap, rest = {token.value for token in run}, tokens[end:]
+            if rest and rest[0].terminal in ("FOR", "IF", "THEN", "AND", "IMPLIES"):
                 continue
-            if following == "SIGN":
-                raise ReadingError("a line that starts with a sign may or may not go on from the last: add a comma")
-        if token.terminal in ("BREAK", "COMMA", "SEMICOLON"):
-            if following in ("FOR", "IF", "_THEN", "AND", "IMPLIES"):
+            if "," not in gap and not (in_statement and last in ENDS_OPERAND and _opens_statement(rest, gap)):
+                if gap == {LINE} and not latex and last in ENDS_OPERAND and rest[0].terminal in ("NUMBER", "WORD"):
+                    raise ReadingError(
+                        "a line break between two numbers may hide a fraction or a script: write /, ^, _ or *"
+                    )
                 continue
-            token = replace(token, terminal="COMMA")
-        elif token.terminal == "IF" and last in ENDS_OPERAND:
-            token = replace(token, terminal="FOR")
-        in_statement = token.terminal in ("RELATION", "IN") or (in_statement and token.terminal != "COMMA")
-        last = token.terminal
-        yield token
+            is_new_line = ROW in gap or (QUAD not in gap and (LINE in gap or gap == {COLUMN}))
+            run = [replace(run[0], terminal="COMMA", value="," * ("," in gap) + LINE * is_new_line)]
+        for token in run:
+            yield replace(token, terminal="FOR") if token.terminal == "IF" and last in ENDS_OPERAND else token
+            last = token.terminal
+            in_statement = last in ("RELATION", "IN") or (in_statement and last != "COMMA")
+
+
+def _opens_statement(tokens: list[Token], gap: set[str]) -> bool:
+    """Whether what follows a gap is a statement of its own, and not the rest of the last one."""
+    ends = {"for", "if", "then", "and", "or", "→", "↔", ROW, *([] if ROW in gap else [LINE, QUAD])}
+    line = [token.terminal for token in takewhile(lambda token: token.value not in ends, tokens)]
+    if {"RELATION", "IN"}.isdisjoint(line):
+        return False
+    if tokens[0].value == "-":
+        raise ReadingError(
+            "a line that starts with a minus may or may not go on from the last: put both on one line, with 'and' "
+            "between them if they are two statements"
+        )
+    return line[0] in STARTS_OPERAND
 
 
 def _with_conditions_marked(tokens: list[Token]) -> list[Token]:
@@ -79,23 +96,14 @@ def _with_conditions_marked(tokens: list[Token]) -> list[Token]:
             inner.add(token.terminal)
         depth += token.terminal == "OPEN"
     terminals = [tokens[index].terminal for index in outermost]
-    if terminals[:1] in (["FOR"], ["IF"]) and "_THEN" not in terminals and "COMMA" in terminals:
+    if terminals[:1] in (["FOR"], ["IF"]) and "THEN" not in terminals and "COMMA" in terminals:
         last = max(index for index in outermost if tokens[index].terminal == "COMMA")
-        return [*tokens[:last], replace(tokens[last], terminal="_THEN"), *tokens[last + 1 :]]
+        return [*tokens[:last], replace(tokens[last], terminal="THEN"), *tokens[last + 1 :]]
     if "RELATION" in terminals and "FOR" not in terminals and inner & {"RELATION", "IN"}:
         before, bracket = tokens[outermost[-1] - 1 : outermost[-1] + 1]
         if bracket.value == "(" and before.terminal in ENDS_OPERAND and before.end < bracket.start:
             return [*tokens[: outermost[-1]], replace(bracket, terminal="FOR"), *tokens[outermost[-1] :]]
     return tokens
-
-
-def _opens_statement(tokens: list[Token]) -> bool:
-    line: list[str] = []
-    for token in tokens:
-        if token.terminal == "BREAK" and line:
-            break
-        line += [token.terminal] * (token.terminal != "BREAK")
-    return bool(line) and line[0] in {*STARTS_OPERAND, "SIGN"} and not {"RELATION", "IN"}.isdisjoint(line)
 
 
 def _with_sets_last(tokens: list[Token]) -> list[Token]:

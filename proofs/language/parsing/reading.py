@@ -16,6 +16,7 @@ from proofs.language.parsing.expressions import Node
 from proofs.language.parsing.limits import MAX_DEPTH, MAX_LENGTH, MAX_NESTING, MAX_SIZE, ReadingError
 from proofs.language.parsing.logic import Logic
 from proofs.language.parsing.punctuation import scan
+from proofs.language.parsing.spellings import check_stars
 from proofs.language.parsing.statements import Chain, Claim, Statement
 from proofs.language.parsing.tokens import Source
 from proofs.language.parsing.words import name_of, resolved
@@ -90,6 +91,7 @@ def _names(integers: Iterable[str]) -> set[str]:
 def _sources(texts: Sequence[str], declared: set[str]) -> list[Source]:
     if sum(map(len, texts)) > MAX_LENGTH:
         raise ReadingError(f"a claim and its givens may have at most {MAX_LENGTH:,} characters")
+    check_stars(texts)
     return resolved([scan(text) for text in texts], declared)
 
 

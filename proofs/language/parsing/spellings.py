@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from proofs.language.names import GREEK
 from proofs.language.parsing.limits import ReadingError
+
+# What may part two statements: a new line, a new row in LaTeX, a new column, and a wide space.
+LINE, ROW, COLUMN, QUAD = "\n\v\f "
 
 # Each terminal of the grammar, with its values and their spellings. Words count in any case and as LaTeX commands.
 _TERMINALS = {
@@ -18,11 +21,11 @@ _TERMINALS = {
         "≠": r"!= =/= <> ≠ \ne \neq",
     },
     "SIGN": {"+": "+", "-": "- − – ‐ ‑ ‒ —"},
-    "TIMES": {"*": r"* · ⋅ × ∗ ∙ • \cdot \times \ast"},
+    "TIMES": {"*": r"* · ⋅ × ∗ ∙ • \cdot \times"},
     "OVER": {"/": r"/ ÷ ∕ ⁄ \div"},
     "_POWER": {"^": "^ **"},
     "_SUBSCRIPT": {"_": "_"},
-    "COMMA": {",": ","},
+    "COMMA": {",": ", ;"},
     "AND": {"and": r"and && & ∧ \land \wedge"},
     "OR": {"or": r"or ∨ \lor \vee"},
     "NOT": {"not": r"not ¬ \neg \lnot"},
@@ -30,7 +33,7 @@ _TERMINALS = {
     "IFF": {"↔": r"iff <=> <==> <-> ↔ ⇔ ⟺ \Leftrightarrow \Longleftrightarrow \leftrightarrow"},
     "FOR": {"for": "for forall ∀ where when whenever given assuming provided with"},
     "IF": {"if": "if"},
-    "_THEN": {"then": r"then : \colon"},
+    "THEN": {"then": r"then : \colon"},
     "IN": {"in": "in ∈"},
     "INFINITY": {"∞": "∞ inf infty infinity oo"},
     "DOTS": {"…": r"... \dots \ldots \cdots \dotsc ⋯"},
@@ -62,8 +65,7 @@ _TERMINALS = {
     "OPEN": {"(": "(", "[": r"[ \lbrack", "{": r"{ \{ \lbrace", "⌊": r"⌊ \lfloor", "⌈": r"⌈ \lceil", "|": r"\lvert"},
     "CLOSE": {")": ")", "]": r"] \rbrack", "}": r"} \} \rbrace", "⌋": r"⌋ \rfloor", "⌉": r"⌉ \rceil", "|": r"\rvert"},
     "BAR": {"|": r"| ∣ \vert"},
-    "BREAK": {"\n": r"\\ \quad \qquad"},
-    "SEMICOLON": {";": ";"},
+    "BREAK": {QUAD: r"\quad \qquad"},
 }
 SYMBOLS = {
     spelling: (terminal, value)
@@ -88,29 +90,35 @@ LETTERS = {
 }
 del LETTERS["Π"]
 
+_NEGATE = "write the opposite comparison inside not (…)"
 _ADVICE = {
     "sums, products, integrals and limits are not supported": "sum prod int lim limsup liminf sup ∑ ∏ Π ∫",
     "this function is not supported": "sin cos tan cot sec csc arcsin arccos arctan asin acos atan coth sech csch "
     "artanh arctanh atanh arsinh arcsinh asinh arcosh arccosh acosh sign sgn round mod binom factorial ! %",
     "the base is unclear: write log_2, log_10 or ln": "lg",
     "write floor(a/b) for whole-number division, or a/b": "//",
-    "only =, ≠, <, ≤, > and ≥ can be checked": "≈ ~= ≃ ≲ ≳ ≪ ≫ << >> ∼ ∝ approx sim lesssim gtrsim propto asymp",
-    "every variable is read as 'for all'": "∃ exists",
-    "write the opposite comparison": "notin nleq ngeq nless ngtr",
-    "write the two cases separately": "± ∓",
+    "only =, ≠, <, ≤, > and ≥ can be checked": "≈ ~ ~= ≃ ≲ ≳ ≪ ≫ << >> ∼ ∝ approx sim lesssim gtrsim propto asymp",
+    "a claim that something exists is not supported": "∃ exists some",
+    _NEGATE: "notin nleq ngeq nless ngtr",
+    "write out both cases, and join them with 'and' or 'or', whichever you mean": "± ∓",
     "a value must be a real number": "nan",
-    "write the statement in symbols": "let assume suppose is are be such that holds true false some",
+    "write the statement in symbols": "let assume suppose is are be such that holds true false",
 }
 UNSUPPORTED = {spelling: advice for advice, spellings in _ADVICE.items() for spelling in spellings.split()}
 
-_NUMBER_SETS = {"ℝ": "R", "ℤ": "Z", "ℕ": "N"}
-_LOOKALIKES = {"∆": "Δ", "′": "'", "’": "'", "ˆ": "^", "ɛ": "ε", "⋆": "*", "ℓ": "ℓ"}
+_LOOKALIKES = str.maketrans("ℝℤℕ∆′’ɛℓ\u2062⋆★⁎✱✳", "RZNΔ''εℓ ∗∗∗∗∗")  # U+2062 is an invisible product.
 _ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde"}
 _LETTER = r"(?:\\[A-Za-z]+|[^\W\d_])"
 _SCRIPT = rf"(?:\{{[^{{}}]*\}}|{_LETTER}|\d)"
 _TEXT = r"\\(?:text|textrm|textit|mathrm|mathit|mathsf|operatorname\*?|mbox)"
 _ADJECTIVE = r"(?:strictly )?(positive|non-?negative)"
 _NOUN = r"(integer|real)s?(?: numbers?)?"
+_NAME = r"((?:(?<![A-Za-z])(?<![A-Za-z]_)[A-Za-z]++|[Α-Ωα-ωℓ])\d*+(?:_(?:[^\W_]++|\{[^{}]*\}))*+)"
+# No operand starts here, so a star or a hat just before belongs to a name, as in μ* − μ.
+_NO_OPERAND = (
+    r"(?:\s+[-−–+]\s|\s+(?:[*∗]|(?:and|or|for|given|if|in)\b)"
+    r"|\s*(?:\|?\s*(?:[<>=≤≥≠⩽⩾∈^]|\\[lg]eq?\b|\$?$)|[),;/_·×\]}⌋⌉]))"
+)
 
 
 def _member(adjective: str | None, noun: str | None) -> str:
@@ -122,21 +130,23 @@ def _member(adjective: str | None, noun: str | None) -> str:
 # Applied in order. Backquotes mark text that is not LaTeX mathematics, where letters side by side make a word.
 _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"`": " ",
-    r"(?<=[\r\n])\s+": "",
+    r"(?<=\n)[\n \t]+": "",
     r"""(?s)^\s*["'“‘](.*)["'”]\s*$""": r"\1",
     r"(?<=\d)(?:\{,\}|_|\\,)(?=\d{3}(?!\d))": "",
     r"(?:\\q?quad\s*|\s\s|\t)\(\d+(?:\.\d+)*\)(?=[\s$]*$)": "",  # An equation's number.
+    r"(?<=\S)(?:\t| {3})[ \t]*(?=[\w(])": COLUMN,
     r"\\(?:overset|underset|stackrel)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*\{([^{}]*)\}": r" \1 ",
     r"\{\\rm\s+([^{}]*)\}": r"\\mathrm{\1}",
     r"\\(floor|ceil|abs)\*": r"\\\1",
     r"\\(?:mathbb|mathbbm|mathbf|mathds)\s*(?:\{[1I]\}|1)_?": r"\\indicator ",
-    r"\\\\(?:\[\d+\w+\])?": r" \\quad ",
+    r"\\\\(?:\[[-\d.]+\w+\])?|(?:\$\s|\\[\])]|\\end\{\w+\*?\})\s*(?=\$|\\[\[(]|\\begin)": f" {ROW}",
+    r"\\begin\{(?:array|alignat|alignedat)\*?\}\{[^{}]*\}": " ",
     r"\\(?:begin|end|label|tag)\*?\{[^{}]*\}|\\(?:nonumber|notag|displaystyle|textstyle)\b": " ",
-    r"\$|\\[()\[\],;:! ]|~(?!=)": " ",
+    r"\$|\\[()\[\],;:! ]": " ",
     r"\\(?:left|[Bb]igg?l)\s*(?:\||\\vert\b)": r"\\lvert ",
     r"\\(?:right|[Bb]igg?r)\s*(?:\||\\vert\b)": r"\\rvert ",
     r"\\(?:left|right|[Bb]igg?[lrm]?)(?![A-Za-z])\.?": "",
-    r"\\not\s*=|=\u0338": "≠",
+    r"\\not\s*=|=\u0338|\u0338=": "≠",
     r"\b(?:scipy\.)?(?:stats\.)?norm\.cdf\b": "normcdf",
     r"\b(?:np|numpy|math|sp|sympy|mp|mpmath|torch|jnp|(?:scipy\.)?special)\.(?=[A-Za-z])(E\b)?": (
         lambda match: "e" if match[1] else ""
@@ -156,19 +166,36 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
         lambda match: f"{match[2] or match[3]}_{{{match[1].replace('line', 'bar')}}}"
     ),
     rf"\\math(cal|scr|frak)\s*(?:\{{\s*({_LETTER})\s*\}}|({_LETTER}))": r"\2\3_{\1}",
-    r"(?<=[^\W\d_])\*(?=\s+[-−+]\s|\s*(?:[<>=≤≥≠),;/^]|$))": "_{star}",  # As in μ* − μ.
-    r"\^\s*(?:\{\s*(?:\*|\\star|\\ast)\s*\}|\*|\\star|\\ast)": "_{star}",
+    r"\^\s*(?:\{\s*(?:[*∗]|\\star)\s*\}|[*∗]|\\star)": "_{star}",
+    rf"{_NAME}(?:\*|\s*∗)(?={_NO_OPERAND})": r"\1_{star}",
+    rf"{_NAME}ˆ(?={_NO_OPERAND})": r"\1_{hat}",
+    r"ˆ": "^",
     r"'|\^\s*(?:\{\s*\\prime\s*\}|\\prime)": "_{prime}",
     rf"(?<=[^\W\d_])(\^(?:\{{[^{{}}]*\}}|\d|\(\d+\)))(_{_SCRIPT})": r"\2\1",
     r"(?<![RZN])(?:_\+|[_^]\{\+\}|\^\(\+\)|\^\+(?![\w(\\]))": "⊕",
     r"(?<![\s`])[\s`]*(?:[.,;?][\s`]*)?$": "",
 }
 
+_LOST_POWER = "may have lost a superscript: write the power with ^(…), or else put spaces round the sign"
+# A message quotes the group, if there is one.
 _REFUSALS = {
-    r"\b(?:log|ln)(?:[_^][{(]?\+[})]?|\+(?=\())": "differs between authors: write max(0, log(x)) or max(1, log(x))",
+    r"\b(?:log|ln)(?:[_^][{(]?\+[})]?|\+(?=\())": "differs between authors: write log(max(1, x)) or max(1, log(x))",
     r"\^\{\(\w+\)\}": "could be a power or an index: drop the round brackets, or write a subscript",
-    r"(?<![^\W\d_])[^\W\d_]+\*[-−+][^\W\d]+": "is ambiguous: write x^* - y for a starred name, or x*(-y)",
-    r"[<>≤≥∈]\u0338|\\not\s*(?:[<>]|\\(?:[lg]eq?|in)\b)": "is not supported: write the opposite comparison",
+    r"[<>≤≥∈]\u0338|\\not\s*(?:[<>]|\\(?:[lg]eq?|in)\b)": f"is not supported: {_NEGATE}",
+    r"\\begin\{\w*matrix\}|=\s*\\begin\{d?cases\}": "is not supported",
+    # What is left of a formula that was copied from a page.
+    rf"{_NAME}(?:\s*∗(?!\s+[-−–+]\s)\s*[-−–+]|∗\s(?!{_NO_OPERAND})(?=\w)|\*(?:\s+[-−–+]\S|\+|[-−–](?:\s|[^\W\d])))": (
+        "may or may not be a starred name: write x^* - y if it is, and x*(-y) for a product"
+    ),
+    rf"(?:(?:[α-ω]|\bp)ˆ(?!2)|μˆ|[^\W\d]ˆ(?=\s)|\sˆ(?=[^\W\d]))(?!{_NO_OPERAND})": (
+        r"could be a hat or a power: write \hat{x} or ^"
+    ),
+    r"(?<![A-Za-z\\_.])(?<!\b1)e\n?[−–](?!\d+(?![\w(]))[\w(]": _LOST_POWER,
+    r"(?s)^(?=.*\s[-+]\s)(?!.*\\).*?(?<![A-Za-z_.(\d])(e-(?!\d+(?![\w(]))[\w(])": _LOST_POWER,
+    r"(?<![\w.])10\n?[−–]\d+|[×·]\s*10-\d+|(?:Φ|\bW)[-−–]1\(": _LOST_POWER,
+    r"(?<![\w.])[2-9]e[-+]?\d+[^\W\d]": "may have lost a superscript: write ^(…), or put * after a numeral",
+    r"(?:(?<!\w)[^\W\d]|\))(?:6=\s| 6=)": "is how a PDF pastes ≠: write != if that is meant",
+    r"(\w{0,9})\s?\xad": "is followed by a soft hyphen, which may stand for a minus sign: write - or remove it",
 }
 _RAISED_TWICE = r"\x01\s*(?:\x02|\^|\*\*)|\x02[^\x01]*[^\W\d]\d"  # As in x²^3 and eˣ², with the marks of _character.
 
@@ -179,25 +206,41 @@ def is_latex(text: str) -> bool:
 
 def normalised(text: str) -> str:
     """The text without decoration, with scripts written out and with one spelling for each letter."""
-    latex = is_latex(text)
+    text = re.sub(r"~(?!=)", " ", _plain(text)).replace("&", COLUMN) if is_latex(text) else _plain(text)
+    for pattern, advice in _REFUSALS.items():
+        if match := re.search(pattern, text):
+            raise ReadingError(f"{' '.join(match[match.lastindex or 0].split())} {advice}")
+    for pattern, replacement in _REWRITES.items():
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def check_stars(texts: Iterable[str]) -> None:
+    """The first star of p*(1 − p*) may belong to the name, as the second does."""
+    found = [
+        star for text in texts for star in re.findall(rf"{_NAME}[*∗](?!\*)(?=({_NO_OPERAND})?)", f"{_plain(text)},")
+    ]
+    starred = {name for name, after in found if after}
+    if name := next((name for name, after in found if name in starred and not after), None):
+        raise ReadingError(
+            f"{name}* is a starred name in one place, and may multiply in another: write {name}^* for it"
+        )
+
+
+def _plain(text: str) -> str:
+    text = LINE.join(text.splitlines()).replace("\\ast", "∗")
     text = "".join(map(_character, unicodedata.normalize("NFD", text)))
     text = text.replace("\1\2", "").replace("\3\4", "")
     if re.search(_RAISED_TWICE, text):
         raise ReadingError("a power of a power in raised characters is ambiguous: write (a^b)^c or a^(b^c)")
-    text = text.translate({2: "^(", 1: ")", 4: "_{", 3: "}"})
-    for pattern, advice in _REFUSALS.items():
-        if match := re.search(pattern, text):
-            raise ReadingError(f"{match[0]} {advice}")
-    for pattern, replacement in _REWRITES.items():
-        text = re.sub(pattern, replacement, text)
-    return text.replace("&", " ") if latex else text
+    return text.translate({2: "^(", 1: ")", 4: "_{", 3: "}"})
 
 
 def _character(character: str) -> str:
     """One character in plain form. Control characters mark where a raised or lowered one starts and ends."""
-    if character in _LOOKALIKES or character in _NUMBER_SETS:
-        return (_LOOKALIKES | _NUMBER_SETS)[character]
-    if unicodedata.category(character) == "Cf":
+    if ord(character) in _LOOKALIKES:
+        return character.translate(_LOOKALIKES)
+    if unicodedata.category(character) == "Cf" and character != "\xad":
         return ""
     if character in "\1\2\3\4":
         return "\ufffd"
@@ -208,4 +251,4 @@ def _character(character: str) -> str:
         return f"\4{plain}\3"
     if kind == "<fraction>":
         return "\\frac{{{}}}{{{}}}".format(*plain.split("⁄"))
-    return f"_{{{_ACCENTS[character]}}}" if character in _ACCENTS else _LOOKALIKES.get(plain, plain)
+    return f"_{{{_ACCENTS[character]}}}" if character in _ACCENTS else plain.translate(_LOOKALIKES)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from proofs.language.parsing.limits import ReadingError
-from proofs.language.parsing.spellings import LETTERS, SYMBOLS, UNSUPPORTED
+from proofs.language.parsing.spellings import COLUMN, LETTERS, LINE, ROW, SYMBOLS, UNSUPPORTED
 
 STARTS_OPERAND = {"NUMBER", "NAME", "WORD", "CONSTANT", "INFINITY", "FUNCTION", "FRACTION", "ROOT", "OPEN"}
 ENDS_OPERAND = {"NUMBER", "NAME", "WORD", "CONSTANT", "INFINITY", "SET", "POSITIVE_PART", "CLOSE"}
@@ -41,6 +41,7 @@ class Source:
 
     text: str
     tokens: tuple[Token, ...]
+    is_latex: bool
 
     def quote(self, start: int, end: int) -> str:
         return " ".join(self.text[start:end].replace("`", " ").split())
@@ -53,8 +54,8 @@ def tokens_of(text: str, latex: bool) -> Iterator[Token]:
         character = text[position]
         if character.isspace() or character == "`":
             quoted ^= character == "`"
-            if character in "\r\n":
-                yield Token("BREAK", "\n", position, position + 1)
+            if character in (LINE, ROW, COLUMN):
+                yield Token("BREAK", character, position, position + 1)
             position += 1
             continue
         if digits_owed and character in "0123456789":
@@ -74,10 +75,8 @@ def _token(text: str, start: int, last: Token, latex: bool) -> Token:
         if latex and last.terminal == "_POWER" and text[last.start] == "^" and len(match[0]) > 1:
             raise ReadingError(f"LaTeX raises only the first digit of ^{match[0]}: write ^{{{match[0]}}}")
         if latex and re.fullmatch(r"[2-9]e[-+−][0-9]", match[0]):
-            digit, _, sign, power = list(match[0])
-            raise ReadingError(
-                f"{match[0]} is ambiguous: write {digit}e {sign} {power} or {digit}*10^{{{sign}{power}}}"
-            )
+            digit, power = match[0].split("e")
+            raise ReadingError(f"{match[0]} is ambiguous: write {digit}e {power} or ({digit}*10^{{{power}}})")
         return Token("NUMBER", match[0].replace("−", "-"), start, match.end())
     if match := _COMPARISON.match(text, start):
         return Token("COMPARISON", _COMPARISONS[match[0]], start, match.end())
@@ -147,4 +146,6 @@ def _set_name(name: str, decoration: str) -> str:
         return letter.replace("N", "Z") + mark
     if mark == "++" or (letter == "Z" and mark == "+" and "_" not in decoration):
         return f"{letter}>0"
-    raise ReadingError(f"authors differ on whether {name}{decoration} holds 0: write a condition with > or ≥")
+    raise ReadingError(
+        f"authors differ on what {name}{decoration} holds: write {letter}, and add a condition with >, ≥ or ≠"
+    )

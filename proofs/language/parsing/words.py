@@ -23,14 +23,12 @@ _MAX_WORD = 60
 
 def name_of(token: Token) -> str:
     """The ASCII name under which a variable is stored."""
-    base, subscript = LETTERS.get(token.value, token.value), token.subscript
-    if not subscript:
-        return base
-    return (
-        f"{base}_{subscript}"
-        if re.fullmatch(r"([A-Za-z]+|[0-9]+)(_([A-Za-z]+|[0-9]+))*", subscript)
-        else f"{base}_{{{subscript}}}"
-    )
+    is_simple = re.fullmatch(r"(_([A-Za-z]+|[0-9]+))*", subscript := token.subscript and f"_{token.subscript}")
+    return _base(token) + (subscript if is_simple else f"_{{{token.subscript}}}")
+
+
+def _base(token: Token) -> str:
+    return LETTERS.get(token.value, token.value)
 
 
 def _is_letter(token: Token) -> bool:
@@ -64,11 +62,11 @@ def resolved(sources: Sequence[Source], declared: Collection[str]) -> list[Sourc
 
 def _split_all(source: Source, splitter: "_Splitter", plain: Collection[str]) -> Source:
     tokens: list[Token] = []
-    for _, token, following in _neighbours(source):
+    for before, token, following in _neighbours(source):
         if token.terminal != "WORD" or _is_letter(token):
             tokens.append(token)
         else:
-            tokens += splitter.split(token, following, as_latex=token.in_latex and token.value not in plain)
+            tokens += splitter.split(before, token, following, as_latex=token.in_latex and token.value not in plain)
     return replace(source, tokens=tuple(tokens))
 
 
@@ -78,12 +76,18 @@ class _Splitter:
     def __init__(self, sources: Sequence[Source], declared: Collection[str]) -> None:
         self._words = _words(sources)
         self._declared = declared
-        self._letters = {name_of(token) for token in self._words if _is_letter(token)} | set(declared)
-        self._letters |= {LETTERS.get(token.value, token.value) for token in self._words if _is_letter(token)}
-        self._letters |= {c for token in self._words if token.in_latex and not _is_letter(token) for c in token.value}
-        self._letters |= {c for token in self._words if _GLUED.fullmatch(token.value) for c in _pieces(token.value)}
+        self._bare = {name_of(token) for token in self._words if _is_letter(token)} | set(declared)
+        self._bare |= {c for token in self._words if token.in_latex and not _is_letter(token) for c in token.value}
+        self._bare |= {c for token in self._words if _GLUED.fullmatch(token.value) for c in _pieces(token.value)}
+        self._letters = self._bare | {_base(token) for token in self._words if _is_letter(token)}
+        self._compared = {  # As the SP of the given SP > 0.
+            token.value
+            for source in sources
+            for before, token, after in _neighbours(source)
+            if {before.terminal, after.terminal} <= {"EDGE", "COMMA", "AND", "FOR", "RELATION", "IN"}
+        }
 
-    def split(self, token: Token, following: Token, *, as_latex: bool) -> list[Token]:
+    def split(self, before: Token, token: Token, following: Token, *, as_latex: bool) -> list[Token]:
         word = token.value
         if len(word) > _MAX_WORD:
             raise ReadingError(f"a name may have at most {_MAX_WORD} letters")
@@ -103,13 +107,20 @@ class _Splitter:
             or (not strangers and (has_function or raised_e) and pieces.count("e") == raised_e)
         ):
             if as_latex and len(pieces) > 1 and following.value == "(" and not self._stands_alone(pieces[-1], token):
-                raise ReadingError(f"{word} is not a known function: for a product write {'*'.join(pieces)}*(…)")
+                raise ReadingError(f"{word} is not a known function")
             if as_latex and len(pieces) > 3 and not all(self._stands_alone(piece, token) for piece in pieces):
                 raise ReadingError(f"LaTeX reads {word} as a product: write {' '.join(pieces)} or \\mathrm{{{word}}}")
             return list(_placed(token, pieces))
         anagram = any(other.value != word and sorted(other.value) == sorted(word) for other in self._words)
-        if anagram or len(strangers) <= 1:
-            product = "".join(piece + (" " if piece in _INNER_FUNCTIONS else "*") for piece in pieces)[:-1]
+        # S2 is weak evidence that the S of SP is a factor.
+        is_apart = self._bare.isdisjoint(pieces) and (word.isupper() or word in self._compared)
+        is_a_name = strangers and (is_apart or following.value in ("(", "["))
+        if anagram or (len(strangers) <= 1 and not is_a_name):
+            product = "*".join([*pieces[:-1], name_of(replace(token, value=pieces[-1]))])
+            if has_function or "e" in pieces:
+                product = "it out with *, ^ and brackets"
+            elif before.terminal in ("OVER", "_POWER", "FUNCTION"):
+                product = f"({product})"
             raise ReadingError(
                 f"{word} could be one variable or a product: write {product}, or give it another name, such as "
                 f"{word[0]}_{word[1:]}"
@@ -150,6 +161,12 @@ def _placed(token: Token, pieces: list[str]) -> Iterator[Token]:
         start = end
 
 
+def _is_index(name: Token, letter: Token) -> bool:
+    """Whether two tokens look like Δi or x2i."""
+    glued = name.terminal == "WORD" and name.end == letter.start and not name.in_latex
+    return glued and letter.value in ("i", "j") and name.value not in ("π", "pi")
+
+
 class _Vocabulary:
     def __init__(self, sources: Sequence[Source], declared: Collection[str]) -> None:
         words = [trio for source in sources for trio in _neighbours(source) if trio[1].terminal == "WORD"]
@@ -160,6 +177,11 @@ class _Vocabulary:
             *(name_of(token) for _, token, after in words if after.terminal not in STARTS_OPERAND),
         }
         self._uncalled = {*declared, *(name_of(token) for _, token, after in words if after.terminal != "OPEN")}
+        self._apart = {
+            name_of(token)
+            for before, token, after in words
+            if not _is_index(before, token) and not _is_index(token, after)
+        }
 
     def classify(self, source: Source, before: Token, token: Token, after: Token) -> Token:
         if token.terminal != "WORD":
@@ -167,15 +189,17 @@ class _Vocabulary:
         name, typed = name_of(token), source.quote(token.start, token.end)
         if name in _CONSTANTS:
             if re.match(r"\(\s*[^\W\d]\w*\s*\)", source.text[token.end :]):
-                raise ReadingError(f"{typed} is a constant, not a function: for a product write {typed}*(…)")
+                raise ReadingError(f"{typed} is a constant, not a function")
+            if name == "e" and not token.in_latex and after.terminal == "WORD" and token.end == after.start:
+                raise ReadingError(f"e{after.value} may have lost a superscript: write e^(…), or e*{after.value}")
             return replace(token, terminal="CONSTANT", value=name)
         if name in _SPECIAL_FUNCTIONS and after.terminal == "_POWER":
             exponent = source.text[after.end :]
-            if name == "Phi" and re.match(r"\s*[({]?\s*[-−]\s*1", exponent):
+            if re.match(r"\s*[({]?\s*[-−]\s*1" + ("" if name == "Phi" else r"[)}]?\s*\("), exponent):
                 raise ReadingError(f"the inverse of {typed} is not supported")
-            if re.match(r"(\w+|\{[^{}]*\}|\([^()]*\))\s*\(", exponent):
+            if match := re.match(r"(\w+|\{[^{}]*\}|\([^()]*\))\s*\(", exponent):
                 raise ReadingError(
-                    f"a power of {typed} before a bracket is ambiguous: write {typed}(…)^2 or {typed}^2*(…)"
+                    f"{typed}^{match[1]}(…) is ambiguous: write {typed}(…)^{match[1]} or {typed}^{match[1]}*(…)"
                 )
         if after.terminal == "OPEN" and after.value in "([{" and before.terminal != "_SUBSCRIPT":
             if name in _SPECIAL_FUNCTIONS and (name == "Phi" or name not in self._uncalled):
@@ -185,10 +209,23 @@ class _Vocabulary:
             beside = before.terminal in ENDS_OPERAND and before.end < token.start
             if name not in self._plain or (beside and self._counts[name] == 1):
                 raise ReadingError(f"{typed} is not a known word: if it is a variable, multiply with *")
-        base = LETTERS.get(token.value, token.value)
-        if token.subscript == "2" and "_" not in typed and base in self._counts and f"{base}_1" not in self._counts:
-            raise ReadingError(f"{typed} could be a power or a name: write {base}^2, {base}*2 or {base}_2")
+        if token.value == "Σ" and after.terminal in STARTS_OPERAND | ({"_POWER"} if token.subscript else set()):
+            raise ReadingError("sums are not supported, and a variable called Σ needs * before its next factor")
+        self._check_scripts(source, token, after)
         return replace(token, terminal="NAME", value=name)
+
+    def _check_scripts(self, source: Source, token: Token, after: Token) -> None:
+        """Copying a formula from a page turns x² into x2, and Δᵢ into Δi."""
+        base, typed, digits = _base(token), source.quote(token.start, token.end), token.subscript
+        if digits.isdigit() and "_" not in typed and (base in self._counts or base in _CONSTANTS):
+            is_root = digits == "1" and re.match(r"/\d", source.text[token.end :])  # As in n1/3.
+            neighbours = (f"{base}_{index}" for index in (1, int(digits[:3]) - 1 or 2) if str(index) != digits)
+            if (is_root or 2 <= int(digits[:3]) <= 9) and not any(name in self._counts for name in neighbours):
+                power = f"({digits}/…)" if source.text[token.end :].startswith("/") else digits
+                options = dict.fromkeys(f"{base}{rest}" for rest in (f"^{digits}", f"^{power}", f"*{digits}"))
+                raise ReadingError(f"{typed} could be a power or a name: write {', '.join(options)} or {base}_{digits}")
+        if _is_index(token, after) and not {name_of(token), name_of(after)} <= self._apart:
+            raise ReadingError(f"{typed}{after.value} may have lost a subscript: write it with _, or a product with *")
 
     def _refuse_call(self, source: Source, token: Token, bracket: Token) -> None:
         """A name before a bracket multiplies it, unless the two look like a function and its argument."""
@@ -204,6 +241,9 @@ class _Vocabulary:
         lone = inside in (["WORD"], ["NUMBER"]) or "COMMA" in inside
         only_called = name not in self._uncalled
         unusual = not _is_letter(token) or _FUNCTION_LIKE.fullmatch(name.partition("_")[0]) or "SIGN" not in inside[1:]
-        in_a_round = re.match(r"\(\s*t\s*[-−+]\s*1\s*\)", source.text[bracket.start :])  # As in μ(t − 1).
-        if lone or (only_called and (unusual or in_a_round)):
-            raise ReadingError(f"{typed} is not a known function: for a product write {typed}*(…)")
+        indexed = re.match(
+            r"\(\s*t\s*[-−+]\s*1\s*\)|\[\w\s*[-−+]\s*\d\]", source.text[bracket.start :]
+        )  # As in μ(t − 1).
+        if lone or (only_called and (unusual or indexed)):
+            product = "" if only_called or "COMMA" in inside else f": if it multiplies the bracket, write {typed}*(…)"
+            raise ReadingError(f"{typed} is not a known function{product}")
