@@ -4,19 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from etc_sim.auditing.experiment import Experiment
     from etc_sim.auditing.policies import audit, audit_tuned
     from etc_sim.auditing.results import Audit, Finding
     from etc_sim.auditing.simulators import audit_simulator
-    from etc_sim.bandit import Bandit
-    from etc_sim.chunks import LongRunWarning
-    from etc_sim.exact_regret import Exact, exact
-    from etc_sim.inputs import InputError
-    from etc_sim.planning import best_explore
+    from etc_sim.exact_values.regret import Exact, exact
+    from etc_sim.model.bandit import Bandit
+    from etc_sim.model.experiment import Experiment
     from etc_sim.policies import ETC, UCB, Policy
-    from etc_sim.rounds import PolicySimulation, simulate_policy
-    from etc_sim.simulation import Estimate, Simulation, simulate
-    from etc_sim.tails import MeanTail, Misorder
+    from etc_sim.simulation.chunks import LongRunWarning
+    from etc_sim.simulation.commits import Estimate, Simulation, simulate
+    from etc_sim.simulation.rounds import PolicySimulation, simulate_policy
+    from etc_sim.simulation.tails import MeanTail, Misorder
+    from etc_sim.support.inputs import InputError
+    from etc_sim.tuning.best_explore import best_explore
 
 __all__ = [
     "ETC", "UCB", "Audit", "Bandit", "Estimate", "Exact", "Experiment", "Finding", "InputError", "LongRunWarning",
@@ -26,19 +26,19 @@ __all__ = [
 
 # Names load on first use, so that whoever needs only Arb's lock waits for neither numpy nor the audit.
 _HOMES = {
-    "etc_sim.auditing.experiment": "Experiment",
+    "etc_sim.model.experiment": "Experiment",
     "etc_sim.auditing.policies": "audit audit_tuned",
     "etc_sim.auditing.results": "Audit Finding",
     "etc_sim.auditing.simulators": "audit_simulator",
-    "etc_sim.bandit": "Bandit",
-    "etc_sim.chunks": "LongRunWarning",
-    "etc_sim.exact_regret": "Exact exact",
-    "etc_sim.inputs": "InputError",
-    "etc_sim.planning": "best_explore",
+    "etc_sim.model.bandit": "Bandit",
+    "etc_sim.simulation.chunks": "LongRunWarning",
+    "etc_sim.exact_values.regret": "Exact exact",
+    "etc_sim.support.inputs": "InputError",
+    "etc_sim.tuning.best_explore": "best_explore",
     "etc_sim.policies": "ETC UCB Policy",
-    "etc_sim.rounds": "PolicySimulation simulate_policy",
-    "etc_sim.simulation": "Estimate Simulation simulate",
-    "etc_sim.tails": "MeanTail Misorder",
+    "etc_sim.simulation.rounds": "PolicySimulation simulate_policy",
+    "etc_sim.simulation.commits": "Estimate Simulation simulate",
+    "etc_sim.simulation.tails": "MeanTail Misorder",
 }
 
 

@@ -11,8 +11,16 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from etc_sim.inputs import MAX_HORIZON, TIE_RULES, InputError, checked_schedule, exact_number, one_of, whole_number
-from etc_sim.sampling import ROUNDING, Floats, Integers
+from etc_sim.simulation.draws import ROUNDING, Floats, Integers
+from etc_sim.support.inputs import (
+    MAX_HORIZON,
+    TIE_RULES,
+    InputError,
+    checked_schedule,
+    exact_number,
+    one_of,
+    whole_number,
+)
 
 Play = Generator[Integers, Floats, None]
 Policy = Callable[[int, int, int, np.random.Generator], Play]

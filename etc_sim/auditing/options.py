@@ -4,8 +4,8 @@ import inspect
 import reprlib
 from collections.abc import Iterable
 
-from etc_sim.auditing.scenarios import Support
-from etc_sim.inputs import InputError, exact_number, split_list
+from etc_sim.auditing.episodes.scenarios import Support
+from etc_sim.support.inputs import InputError, exact_number, split_list
 
 MAX_RUNS = 10**7
 LARGEST_END = 1e30

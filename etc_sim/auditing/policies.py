@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
-from etc_sim.auditing import scripts, search
-from etc_sim.auditing.bench import Bench, Factory
+from etc_sim.auditing.episodes import reward_tables
+from etc_sim.auditing.episodes.runner import Factory, Runner
+from etc_sim.auditing.episodes.scenarios import Scenario, Size, roomy
 from etc_sim.auditing.inspection import Inspection, Plan
 from etc_sim.auditing.options import MAX_RUNS, check_signature, checked_support, checked_timeout
 from etc_sim.auditing.results import Audit
-from etc_sim.auditing.scenarios import Scenario, Size, roomy
+from etc_sim.auditing.stages import table_search
 from etc_sim.auditing.watchdog import Watchdog
-from etc_sim.inputs import Number, checked_rate, checked_seed, whole_number
+from etc_sim.support.inputs import Number, checked_rate, checked_seed, whole_number
 
 MAX_TUNED_ARMS = 10
 
@@ -69,9 +70,9 @@ def audit_tuned(
 def _plan(inspection: Inspection) -> Plan:
     shapes = [(2, 1), (2, 2), (3, 1), (2, 3), (3, 2), (2, 4), (4, 1), (3, 3), (2, 5), (3, 4), (4, 3), (5, 3)]
     searches = {
-        "random tables": search.random_tables(inspection.rng),
-        "long horizons": search.long_horizons(inspection.rng),
-        "large k and m": search.large_sizes(inspection.rng),
+        "random tables": table_search.random_tables(inspection.rng),
+        "long horizons": table_search.long_horizons(inspection.rng),
+        "large k and m": table_search.large_sizes(inspection.rng),
     }
     return Plan([roomy(*shape) for shape in shapes], searches, [roomy(2, 2), roomy(3, 1), roomy(2, 3)])
 
@@ -80,7 +81,7 @@ def _tuned_plan(inspection: Inspection, arms: int, explore: Callable[[float, int
     def sizes(tunings: Iterable[tuple[float, int]]) -> Iterator[Size]:
         for gap, two_arm_horizon in tunings:
             horizon = two_arm_horizon * arms // 2
-            pulls = explore(gap, horizon) if explore else _apparent_m(inspection.bench, Size(arms, 1, horizon, gap))
+            pulls = explore(gap, horizon) if explore else _apparent_m(inspection.runner, Size(arms, 1, horizon, gap))
             m = whole_number(pulls, f"explore({gap}, {horizon})", least=1, most=horizon // arms)
             yield Size(arms, m, horizon, gap)
 
@@ -89,15 +90,15 @@ def _tuned_plan(inspection: Inspection, arms: int, explore: Callable[[float, int
     inspection.notes.append(f"Its m, as {'declared' if explore else 'read from its play'}: {chosen}.")
     # With more arms, a formula that is meant for two asks for more rounds than a short horizon has.
     others = sizes((gap, horizon) for gap, horizon in OTHER_TUNINGS if arms == 2 or horizon * gap**2 > 100)
-    trials = search.given_sizes(chain(scripted, others), inspection.rng)
+    trials = table_search.given_sizes(chain(scripted, others), inspection.rng)
     return Plan(scripted, {"random tables": trials}, [scripted[0]] * 2)
 
 
-def _apparent_m(bench: Bench, size: Size) -> int:
+def _apparent_m(runner: Runner, size: Size) -> int:
     """The usual number of pulls of an arm that the policy tries and does not end on."""
-    tables = list(scripts.steady_winners(size, bench.support))
+    tables = list(reward_tables.steady_winners(size, runner.support))
     seeds = range(4 if size.horizon < 1000 else 1)
-    traces = [bench.play(Scenario(size, table, seed), judged=False).played for seed in seeds for table in tables]
+    traces = [runner.play(Scenario(size, table, seed), judged=False).played for seed in seeds for table in tables]
     pulls = [count for trace in traces for arm, count in Counter(trace).items() if arm != trace[-1]]
     return min(statistics.median_low(pulls or [1]), size.horizon // size.arms)
 
@@ -112,7 +113,7 @@ def _inspection(
     timeout: float,
 ) -> Inspection:
     return Inspection(
-        Bench(factory, checked_support(reward_range, binary), Watchdog(checked_timeout(timeout))),
+        Runner(factory, checked_support(reward_range, binary), Watchdog(checked_timeout(timeout))),
         runs=whole_number(runs, "runs", least=0, most=MAX_RUNS),
         seed=checked_seed(seed),
         false_alarm_rate=checked_rate(false_alarm_rate),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from etc_sim.display import Displayed, counted
+from etc_sim.support.display import Displayed, counted
 
 
 @dataclass(frozen=True)

@@ -13,17 +13,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from etc_sim.auditing.experiment import Experiment
-from etc_sim.auditing.frequencies import MISS_RATE, Chance, commit_chances, frequency_message, power
 from etc_sim.auditing.options import MAX_RUNS, check_signature, checked_timeout
 from etc_sim.auditing.results import Audit, Finding
-from etc_sim.auditing.search import SEED_LIMIT
+from etc_sim.auditing.stages.frequencies import MISS_RATE, Chance, commit_chances, frequency_message, power
+from etc_sim.auditing.stages.table_search import SEED_LIMIT
 from etc_sim.auditing.watchdog import Abandoned, Stalled, Watchdog, seed_globals
-from etc_sim.bandit import Bandit
-from etc_sim.display import counted
-from etc_sim.exact_regret import check_exact_law
-from etc_sim.inputs import TIE_RULES, InputError, checked_rate, checked_seed, one_of, whole_number
-from etc_sim.tracebacks import describe_exception
+from etc_sim.exact_values.regret import check_exact_law
+from etc_sim.model.bandit import Bandit
+from etc_sim.model.experiment import Experiment
+from etc_sim.support.display import counted
+from etc_sim.support.inputs import TIE_RULES, InputError, checked_rate, checked_seed, one_of, whole_number
+from etc_sim.support.tracebacks import describe_exception
 
 Simulator = Callable[[Experiment, int, int], Any]
 Floats = NDArray[np.float64]

@@ -15,7 +15,7 @@ from typing import TextIO, TypeVar
 
 import numpy as np
 
-from etc_sim.tracebacks import whereabouts
+from etc_sim.support.tracebacks import whereabouts
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+from etc_sim.auditing.episodes.scenarios import Episode, Script, Symptom, Table, first_rewards
 from etc_sim.auditing.results import Finding
-from etc_sim.auditing.scenarios import Episode, Script, Symptom, Table, first_rewards
 
 DECLARE_RANGE = "If the policy is meant for bounded rewards only, declare their range."
 

@@ -14,9 +14,9 @@ import etc_sim
 from etc_sim import Audit, Finding, InputError, audit
 from etc_sim.auditing.options import checked_timeout
 from etc_sim.auditing.watchdog import POLL_SECONDS, StallClock
-from etc_sim.inputs import checked_rate
-from etc_sim.loading import load_factory
-from etc_sim.tracebacks import whereabouts
+from etc_sim.support.inputs import checked_rate
+from etc_sim.support.loading import load_factory
+from etc_sim.support.tracebacks import whereabouts
 from proofs.processes import Child, Ended, Inbox, receive, send
 
 LOADING_SECONDS = 60

@@ -16,7 +16,7 @@ Ties = Annotated[str, typer.Option(metavar="random|first", help="Which of severa
 
 def read_bandit(means: str, rewards: str, sigma: str) -> "Bandit":
     from etc_sim import Bandit, InputError
-    from etc_sim.inputs import exact_number, one_of
+    from etc_sim.support.inputs import exact_number, one_of
 
     if one_of(rewards, "rewards", ("gaussian", "bernoulli")) == "gaussian":
         return Bandit.gaussian(means, sigma)

@@ -31,7 +31,7 @@ def regret(
     as_json: JsonFlag = False,
 ) -> None:
     """Set ETC's proved bound beside its exact and simulated regret."""
-    from etc_sim.cluster import dask_executor
+    from etc_sim.simulation.cluster import dask_executor
     from proofs.numerics.regret import regret as compare
 
     bandit = read_bandit(means, rewards, sigma)

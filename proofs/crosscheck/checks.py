@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
-from etc_sim.balls import working_bits
-from etc_sim.display import counted
+from etc_sim.support.balls import working_bits
+from etc_sim.support.display import counted
 from proofs.crosscheck.instances import Instance
 from proofs.crosscheck.measurements import FALSE_ALARM_RATE, Measurement, simulated_ball
 from proofs.crosscheck.results import Check, Comparison

@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import product
 from typing import Any
 
-from etc_sim.display import counted
+from etc_sim.support.display import counted
 from proofs.claims.term_input import claim_of
 from proofs.claims.workers import decide_by
 from proofs.crosscheck import knobs

@@ -15,8 +15,8 @@ from functools import partial
 from typing import Any
 
 from etc_sim import Bandit
-from etc_sim.balls import working_bits
-from etc_sim.display import counted
+from etc_sim.support.balls import working_bits
+from etc_sim.support.display import counted
 from proofs.crosscheck import knobs
 from proofs.crosscheck.knobs import Knob, Setting
 from proofs.crosscheck.measurements import exact_ball

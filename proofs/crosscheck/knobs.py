@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from etc_sim.display import spelt
+from etc_sim.support.display import spelt
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import Var
 

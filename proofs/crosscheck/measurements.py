@@ -6,7 +6,9 @@ from functools import lru_cache
 
 from flint import arb
 
-from etc_sim import UCB, Bandit, exact_regret, simulate, simulate_policy, statistics, tails
+from etc_sim import UCB, Bandit, simulate, simulate_policy
+from etc_sim.exact_values import regret
+from etc_sim.simulation import statistics, tails
 from proofs.language.evaluation import EvaluationError
 
 FALSE_ALARM_RATE = 1e-11  # Of each simulation.
@@ -34,7 +36,7 @@ class EtcRegret(Measurement):
 
     def exact(self, digits: int) -> arb:
         _check_size(self.bandit, self.explore)
-        return exact_regret.enclose(self.bandit, self.horizon, self.explore, ties=self.ties, digits=digits).regret
+        return regret.enclose(self.bandit, self.horizon, self.explore, ties=self.ties, digits=digits).regret
 
     def interval(self) -> tuple[float, float]:
         seen = simulate(self.bandit, self.horizon, self.explore, ties=self.ties, false_alarm_rate=FALSE_ALARM_RATE)
@@ -52,7 +54,7 @@ class Commitment(Measurement):
 
     def exact(self, digits: int) -> arb:
         _check_size(self.bandit, self.explore)
-        return exact_regret.commit_probabilities(self.bandit, self.explore, self.ties, [self.arm], digits)[0]
+        return regret.commit_probabilities(self.bandit, self.explore, self.ties, [self.arm], digits)[0]
 
     def interval(self) -> tuple[float, float]:
         seen = simulate(self.bandit, self.explore * self.bandit.k, self.explore, ties=self.ties)

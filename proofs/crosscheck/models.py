@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
 
-from etc_sim.display import spelt
+from etc_sim.support.display import spelt
 from proofs import library
 from proofs.crosscheck.measurements import Commitment, EtcRegret, UcbRegret
 from proofs.crosscheck.rewards import NO_OUTCOME, Measure, Reading, Rewards, UninterpretedError, magnitude

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from etc_sim.balls import working_bits
+from etc_sim.support.balls import working_bits
 from proofs.crosscheck.instances import Instance, Space
 from proofs.crosscheck.knobs import Setting
 from proofs.crosscheck.measurements import exact_ball

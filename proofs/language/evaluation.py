@@ -13,7 +13,7 @@ from typing import Any
 
 from flint import arb
 
-from etc_sim.balls import working_bits
+from etc_sim.support.balls import working_bits
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import (
     ADD,

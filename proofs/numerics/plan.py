@@ -7,10 +7,10 @@ from functools import cache
 from flint import arb
 
 from etc_sim import Bandit, best_explore, exact
-from etc_sim.display import Displayed, table
-from etc_sim.exact_regret import check_exact_law
-from etc_sim.inputs import TIE_RULES, Number, checked_horizon, one_of
-from etc_sim.search import least_of_convex
+from etc_sim.exact_values.regret import check_exact_law
+from etc_sim.support.display import Displayed, table
+from etc_sim.support.inputs import TIE_RULES, Number, checked_horizon, one_of
+from etc_sim.tuning.integer_minimum import least_of_convex
 from proofs.language import evaluation
 from proofs.language.from_sympy import to_term, to_variable
 from proofs.library.optimal_m import textbook_m

@@ -6,10 +6,11 @@ from decimal import Decimal
 from typing import Any
 
 from etc_sim import Bandit, Estimate, Simulation, exact, simulate
-from etc_sim.chunks import Progress
-from etc_sim.display import Displayed, counted, table
-from etc_sim.exact_regret import check_exact_law
-from etc_sim.inputs import (
+from etc_sim.exact_values.regret import check_exact_law
+from etc_sim.simulation.chunks import Progress
+from etc_sim.simulation.draws import ENGINES
+from etc_sim.support.display import Displayed, counted, table
+from etc_sim.support.inputs import (
     TIE_RULES,
     Number,
     checked_digits,
@@ -19,7 +20,6 @@ from etc_sim.inputs import (
     checked_workers,
     one_of,
 )
-from etc_sim.sampling import ENGINES
 from proofs import library
 from proofs.tactics.theorems import Theorem
 

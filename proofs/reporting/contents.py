@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from etc_sim.chunks import Progress
+from etc_sim.simulation.chunks import Progress
 from proofs.reporting import jobs
 from proofs.reporting.entries import Entry
 from proofs.reporting.figures import Drawing

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from etc_sim.inputs import InputError
+from etc_sim.support.inputs import InputError
 
 PAGE = "index.html"
 _STAMP = re.compile(rb'<meta name="banditproof-report" content="(passed|failed)([ 0-9a-f]*)">')

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from etc_sim.display import counted
+from etc_sim.support.display import counted
 from proofs.reporting import experiments, graph
 from proofs.reporting.contents import Contents
 from proofs.reporting.entries import Entry

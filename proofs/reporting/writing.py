@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from etc_sim.chunks import Progress
-from etc_sim.display import Displayed, counted
-from etc_sim.inputs import InputError
+from etc_sim.simulation.chunks import Progress
+from etc_sim.support.display import Displayed, counted
+from etc_sim.support.inputs import InputError
 from proofs.reporting import contents
 from proofs.reporting.folder import PAGE, Folder, stamp
 from proofs.reporting.page import render

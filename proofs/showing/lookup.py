@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from etc_sim.inputs import InputError
+from etc_sim.support.inputs import InputError
 from proofs import library
 from proofs.axioms import AXIOMS
 from proofs.kernel.terms import Term

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from etc_sim.inputs import InputError
+from etc_sim.support.inputs import InputError
 from proofs.processes import Ended, running
 from proofs.showing.results import Contents, Explanation
 from proofs.verifying.verification import readable

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from textwrap import indent
 from typing import Literal
 
-from etc_sim.display import Displayed, table
+from etc_sim.support.display import Displayed, table
 
 Status = Literal["proved", "failed", "conjecture", "definition", "axiom"]
 

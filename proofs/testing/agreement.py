@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from etc_sim import Audit, Estimate, Experiment, InputError, audit
-from etc_sim.auditing.bench import Factory
+from etc_sim.auditing.episodes.runner import Factory
 from etc_sim.auditing.simulators import Simulator, compare, seed_for
-from etc_sim.display import Displayed
-from etc_sim.inputs import Number, checked_rate, exact_number
+from etc_sim.support.display import Displayed
+from etc_sim.support.inputs import Number, checked_rate, exact_number
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,10 @@ import sympy
 from flint import arb
 from sympy.core.function import AppliedUndef
 
-from etc_sim import Bandit, Experiment, InputError, MeanTail, Misorder, exact_regret, tails
-from etc_sim.balls import certified
+from etc_sim import Bandit, Experiment, InputError, MeanTail, Misorder
+from etc_sim.exact_values.regret import enclose
+from etc_sim.simulation import tails
+from etc_sim.support.balls import certified
 from proofs.crosscheck.models import primitive
 from proofs.kernel.sorts import REAL
 from proofs.kernel.terms import ABS, AND, EQ, LE, Number, Term, Var, fresh
@@ -42,7 +44,7 @@ def assert_bounds_regret(bound: Any, experiment: Experiment, *, ties: str = "ran
     bandit = checked_experiment(experiment).bandit
     values, families = _variables_of(bandit)
     values |= {"m": experiment.explore, "n": experiment.horizon}
-    regret = exact_regret.enclose(bandit, experiment.horizon, experiment.explore, ties=ties, digits=DIGITS).regret
+    regret = enclose(bandit, experiment.horizon, experiment.explore, ties=ties, digits=DIGITS).regret
     _compare(bound, values, families, regret, "the exact regret", f"with {experiment}")
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 from hypothesis import strategies as st
 
 from etc_sim import Bandit, Experiment, InputError
-from etc_sim.inputs import MAX_ARMS, MAX_HORIZON, Number, exact_number, one_of, whole_number
+from etc_sim.support.inputs import MAX_ARMS, MAX_HORIZON, Number, exact_number, one_of, whole_number
 
 LAWS: tuple[Literal["gaussian", "bernoulli"], ...] = ("gaussian", "bernoulli")
 

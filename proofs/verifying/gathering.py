@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from etc_sim.chunks import Progress
+from etc_sim.simulation.chunks import Progress
 from proofs.processes import Call, Ended, running
 
 

@@ -13,7 +13,7 @@ from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
-from etc_sim.loading import new_module
+from etc_sim.support.loading import new_module
 from proofs import library
 from proofs.axioms import AXIOMS
 from proofs.kernel import rules

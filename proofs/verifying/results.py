@@ -6,7 +6,7 @@ from decimal import Decimal
 from textwrap import indent
 from typing import Literal, Self
 
-from etc_sim.display import Displayed, counted, table
+from etc_sim.support.display import Displayed, counted, table
 from proofs.crosscheck.results import Check, ConjectureResult
 
 _MAX_LISTED = 40  # Beyond this many theorems, those without a label are only counted.

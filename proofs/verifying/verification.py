@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from etc_sim.chunks import Progress
-from etc_sim.inputs import InputError
+from etc_sim.simulation.chunks import Progress
+from etc_sim.support.inputs import InputError
 from proofs.verifying.gathering import gather_file, gather_library
 from proofs.verifying.results import Result, Verification
 

@@ -12,9 +12,10 @@ import numpy as np
 import pytest
 
 from etc_sim import Bandit, InputError, audit, audit_tuned
-from etc_sim.auditing import frequencies, policies
-from etc_sim.auditing.bench import Bench
-from etc_sim.auditing.scenarios import Episode
+from etc_sim.auditing import policies
+from etc_sim.auditing.episodes.runner import Runner
+from etc_sim.auditing.episodes.scenarios import Episode
+from etc_sim.auditing.stages import frequencies
 from proofs.testing import assert_is_etc
 from tests.auditing.implementations import FAULTY, VALID, Textbook, factory_of, variant
 
@@ -106,7 +107,7 @@ def test_global_generators_are_seeded_and_restored_and_nothing_is_printed(capsys
 
 
 def test_a_slow_policy_is_undecided_and_not_accused(monkeypatch):
-    monkeypatch.setattr(Bench, "allow_time", lambda bench: setattr(bench, "deadline", time.monotonic() + 0.05))
+    monkeypatch.setattr(Runner, "allow_time", lambda runner: setattr(runner, "deadline", time.monotonic() + 0.05))
     slow = factory_of(variant("Slow", read=lambda reward: time.sleep(0.002) or reward))
     result = audit(slow)
     assert (result.findings, result.timed_out, result.detectable_effect) == ((), True, None)

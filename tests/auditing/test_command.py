@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from etc_sim import InputError
-from etc_sim.loading import load_factory, load_file
+from etc_sim.support.loading import load_factory, load_file
 from proofs.cli import audit_process
 from tests import commands
 

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from etc_sim import audit
-from etc_sim.auditing import scripts
-from etc_sim.auditing.bench import Bench
-from etc_sim.auditing.scenarios import Size, Support
+from etc_sim.auditing.episodes import reward_tables
+from etc_sim.auditing.episodes.runner import Runner
+from etc_sim.auditing.episodes.scenarios import Size, Support
 from etc_sim.auditing.watchdog import Watchdog, sandbox
 from tests.auditing.implementations import FAULTY, VALID, Textbook, factory_of
 
@@ -119,10 +119,14 @@ def test_valid_policies_pass_with_their_habits_noted(name, order, ties, whole, o
     st.integers(0, 2**30),
 )
 def test_no_seed_makes_the_trace_check_accuse_a_valid_policy(name, size, support, seed):
-    bench = Bench(VALID[name], support, Watchdog(600))
-    families = [scripts.seeded(scripts.photo_finishes, seed), scripts.seeded(scripts.noise, seed), scripts.all_tied]
+    runner = Runner(VALID[name], support, Watchdog(600))
+    families = [
+        reward_tables.seeded(reward_tables.photo_finishes, seed),
+        reward_tables.seeded(reward_tables.noise, seed),
+        reward_tables.all_tied,
+    ]
     with sandbox():
-        episodes = list(bench.each(size, [table for family in families for table in family(size, support)], [seed]))
+        episodes = list(runner.each(size, [table for family in families for table in family(size, support)], [seed]))
     assert len(episodes) >= 4
     assert [episode for episode in episodes if episode.symptom] == []
 

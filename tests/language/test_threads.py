@@ -7,7 +7,7 @@ from threading import Event
 
 from flint import arb
 
-from etc_sim.balls import precision
+from etc_sim.support.balls import precision
 from proofs.kernel.terms import Var
 from proofs.language.evaluation import value
 

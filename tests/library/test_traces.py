@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import etc_sim
-from etc_sim.rounds import play
+from etc_sim.simulation.rounds import play
 from proofs.language.from_sympy import to_statement
 from proofs.library import ETC, UCB
 from proofs.library.symbols import m, n

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from etc_sim import statistics
+from etc_sim.simulation import statistics
 
 RATE, CLAIMS = 1e-10, 1500  # In each of the two processes that run the tests.
 _made = count(1)

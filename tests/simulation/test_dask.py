@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 
 from etc_sim import Bandit, InputError, simulate
-from etc_sim.cluster import dask_executor
+from etc_sim.simulation.cluster import dask_executor
 from tests.simulation.commands import command
 
 distributed = pytest.importorskip("distributed")

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from etc_sim import Bandit, exact
-from etc_sim.balls import certified, precision, sum_outward
-from etc_sim.exact_regret import enclose
+from etc_sim.exact_values.regret import enclose
+from etc_sim.support.balls import certified, precision, sum_outward
 from tests.cases import load
 from tests.simulation.bandits import case_name, from_case
 from tests.simulation.oracles import bernoulli_commits, binomial_masses, gaussian_commit, relative_error

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from etc_sim import ETC, UCB, Bandit, InputError, MeanTail, Misorder, audit, best_explore, exact, simulate
-from etc_sim.display import spelt
-from etc_sim.inputs import exact_number
+from etc_sim.support.display import spelt
+from etc_sim.support.inputs import exact_number
 
 TWO, COINS = Bandit.gaussian("0,-0.2"), Bandit.bernoulli("0.5,0.4")
 

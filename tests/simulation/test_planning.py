@@ -6,10 +6,11 @@ from flint import arb
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from etc_sim import Bandit, best_explore, exact, search
-from etc_sim.balls import ball, precision
-from etc_sim.exact_regret import enclose
-from etc_sim.screening import Screener
+from etc_sim import Bandit, best_explore, exact
+from etc_sim.exact_values.regret import enclose
+from etc_sim.support.balls import ball, precision
+from etc_sim.tuning import integer_minimum
+from etc_sim.tuning.screening import Screener
 
 TIES = st.sampled_from(["random", "first"])
 MEANS = st.lists(st.fractions(0, 1, max_denominator=12), min_size=2, max_size=4)
@@ -57,12 +58,12 @@ def test_long_horizons_end_in_a_dip(bandit, horizon, ties):
 
 def test_equal_regrets_give_the_smallest_m():
     assert best_explore(Bandit.gaussian("2,2,2"), 10**18) == best_explore(Bandit.bernoulli([1]), 9) == 1
-    assert search.least_among(lambda m, digits: arb(1) / 3, [5, 2, 9]) == 2
+    assert integer_minimum.least_among(lambda m, digits: arb(1) / 3, [5, 2, 9]) == 2
 
 
 @given(st.lists(st.integers(0, 30), min_size=1, max_size=70))
 def test_branch_and_bound_keeps_every_least_value(values):
-    found = search.contenders(
+    found = integer_minimum.contenders(
         lambda m: arb(values[m - 1]), lambda a, b: arb(min(values[a : b - 1])), arb(0), len(values)
     )
     assert sorted(found) == [m for m, value in enumerate(values, 1) if value == min(values)]

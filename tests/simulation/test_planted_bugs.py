@@ -5,7 +5,8 @@ from statistics import NormalDist
 
 import pytest
 
-from etc_sim import Bandit, exact, sampling, simulate, simulation, statistics
+from etc_sim import Bandit, exact, simulate
+from etc_sim.simulation import commits, draws, statistics
 from tests.simulation.budget import RATE, counts_agree, rate
 
 RUNS, EXPLORE = 400_000, 4
@@ -20,7 +21,7 @@ def with_noise(change):
     """Plant a bug in the Gaussian noise: `change(noise, noise of arm 0)` replaces it."""
 
     def plant(monkeypatch):
-        fill = sampling.RewardSums.fill
+        fill = draws.RewardSums.fill
 
         def faulty(sums, rng, out):
             fill(sums, rng, out)
@@ -28,23 +29,23 @@ def with_noise(change):
             for arm, lag in enumerate(sums.lags):
                 out[arm] = change(noise[arm], noise[0] if arm else None) - lag
 
-        monkeypatch.setattr(sampling.RewardSums, "fill", faulty)
+        monkeypatch.setattr(draws.RewardSums, "fill", faulty)
 
     return plant
 
 
 def one_sample_short(monkeypatch):
-    monkeypatch.setattr(simulation, "RewardSums", lambda b, pulls, engine: sampling.RewardSums(b, pulls - 1, engine))
+    monkeypatch.setattr(commits, "RewardSums", lambda b, pulls, engine: draws.RewardSums(b, pulls - 1, engine))
 
 
 def argmin(monkeypatch):
-    count = simulation.count_winners
-    monkeypatch.setattr(simulation, "count_winners", lambda scores, *rest: count(-scores, *rest))
+    count = commits.count_winners
+    monkeypatch.setattr(commits, "count_winners", lambda scores, *rest: count(-scores, *rest))
 
 
 def biased_ties(monkeypatch):
-    count = simulation.count_winners
-    monkeypatch.setattr(simulation, "count_winners", lambda scores, slack, _, rng: count(scores, slack, "first", rng))
+    count = commits.count_winners
+    monkeypatch.setattr(commits, "count_winners", lambda scores, slack, _, rng: count(scores, slack, "first", rng))
 
 
 def correlate(noise, first):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from etc_sim import ETC, UCB, Bandit, InputError, exact, simulate_policy
-from etc_sim.rounds import play
+from etc_sim.simulation.rounds import play
 from tests.simulation.budget import rate
 
 

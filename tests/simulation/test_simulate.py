@@ -5,9 +5,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from etc_sim import ETC, Bandit, InputError, binomial, exact, float_binomial, simulate, simulate_policy, statistics
-from etc_sim.balls import certified, precision
-from etc_sim.sampling import coin_flips
+from etc_sim import ETC, Bandit, InputError, exact, simulate, simulate_policy
+from etc_sim.exact_values import binomial
+from etc_sim.simulation import float_binomial, statistics
+from etc_sim.simulation.draws import coin_flips
+from etc_sim.support.balls import certified, precision
 from tests.cases import load
 from tests.simulation.bandits import case_name, from_case
 from tests.simulation.budget import counts_agree, rate

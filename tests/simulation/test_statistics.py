@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from etc_sim import InputError, statistics
+from etc_sim import InputError
+from etc_sim.simulation import statistics
 from tests.simulation.oracles import binomial_masses
 
 RATES = st.sampled_from([0.9, 0.05, 1e-3, 1e-10, 1e-20])

@@ -6,7 +6,8 @@ from multiprocessing import get_context
 
 import pytest
 
-from etc_sim import UCB, Bandit, LongRunWarning, Misorder, chunks, simulate, simulate_policy
+from etc_sim import UCB, Bandit, LongRunWarning, Misorder, simulate, simulate_policy
+from etc_sim.simulation import chunks
 
 BANDIT = Bandit.bernoulli("0.5,0.6,0.55")
 SIMULATIONS = {

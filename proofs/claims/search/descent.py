@@ -6,7 +6,7 @@ from random import Random
 
 from flint import arb
 
-from etc_sim.balls import working_bits
+from etc_sim.support.balls import working_bits
 from proofs.claims.search.fast_balls import HOLDS, TOUCHES
 from proofs.claims.search.space import Position, moved
 from proofs.kernel.sorts import INT

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from etc_sim.balls import working_bits
+from etc_sim.support.balls import working_bits
 from proofs.claims.search.space import Position, decades, precision, values_at
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import ADD, MUL, App, Number, Term, Var, substitute

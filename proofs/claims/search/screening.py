@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from etc_sim.balls import working_bits
+from etc_sim.support.balls import working_bits
 from proofs.claims.search.proving import Prover
 from proofs.claims.search.rounding import Point, completed, simplest, total_length
 from proofs.claims.trusted.conditions import Target

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from flint import arb
 
-from etc_sim.balls import working_bits
+from etc_sim.support.balls import working_bits
 from proofs.claims.search import critical_points
 from proofs.claims.search.fast_balls import HOLDS, LOST, TOUCHES, Distance, distance, estimate
 from proofs.claims.trusted.conditions import normal_form

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from etc_sim.balls import working_bits
+from etc_sim.support.balls import working_bits
 from proofs.claims.search.rounding import Point, briefly, written
 from proofs.claims.trusted.conditions import Target
 from proofs.claims.trusted.verdict import Verdict

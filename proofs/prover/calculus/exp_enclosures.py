@@ -6,7 +6,7 @@ from functools import cache
 
 from flint import arb, fmpq
 
-from etc_sim.balls import working_bits
+from etc_sim.support.balls import working_bits
 from proofs.kernel.solver import Effort
 from proofs.kernel.terms import LE, Number, Term
 from proofs.language.constants import EXP

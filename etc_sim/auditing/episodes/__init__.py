@@ -1,0 +1,1 @@
+"""Playing chosen rewards to a policy, and judging its trace."""

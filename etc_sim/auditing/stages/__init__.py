@@ -1,0 +1,1 @@
+"""The stages of an audit, and the probes that name a fault."""

@@ -1,0 +1,1 @@
+"""Commit probabilities and regret, as balls that certainly hold them."""

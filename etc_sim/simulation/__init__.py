@@ -1,0 +1,1 @@
+"""Estimates from many runs at once, with intervals that hold at every sample size."""
