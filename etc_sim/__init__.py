@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from etc_sim.exact_values.regret import Exact, exact
     from etc_sim.model.bandit import Bandit
     from etc_sim.model.experiment import Experiment
-    from etc_sim.policies import ETC, UCB, Policy
+    from etc_sim.policies.etc import ETC
+    from etc_sim.policies.interface import Policy
+    from etc_sim.policies.ucb import UCB
     from etc_sim.simulation.chunks import LongRunWarning
     from etc_sim.simulation.commits import Estimate, Simulation, simulate
     from etc_sim.simulation.rounds import PolicySimulation, simulate_policy
@@ -35,7 +37,9 @@ _HOMES = {
     "etc_sim.exact_values.regret": "Exact exact",
     "etc_sim.support.inputs": "InputError",
     "etc_sim.tuning.best_explore": "best_explore",
-    "etc_sim.policies": "ETC UCB Policy",
+    "etc_sim.policies.etc": "ETC",
+    "etc_sim.policies.interface": "Policy",
+    "etc_sim.policies.ucb": "UCB",
     "etc_sim.simulation.rounds": "PolicySimulation simulate_policy",
     "etc_sim.simulation.commits": "Estimate Simulation simulate",
     "etc_sim.simulation.tails": "MeanTail Misorder",

@@ -11,7 +11,6 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from etc_sim.auditing.options import MAX_RUNS, check_signature, checked_timeout
 from etc_sim.auditing.results import Audit, Finding
@@ -19,6 +18,7 @@ from etc_sim.auditing.stages.frequencies import MISS_RATE, Chance, commit_chance
 from etc_sim.auditing.stages.table_search import SEED_LIMIT
 from etc_sim.auditing.watchdog import Abandoned, Stalled, Watchdog, seed_globals
 from etc_sim.exact_values.regret import check_exact_law
+from etc_sim.model.arrays import Floats
 from etc_sim.model.bandit import Bandit
 from etc_sim.model.experiment import Experiment
 from etc_sim.support.display import counted
@@ -26,7 +26,6 @@ from etc_sim.support.inputs import TIE_RULES, InputError, checked_rate, checked_
 from etc_sim.support.tracebacks import describe_exception
 
 Simulator = Callable[[Experiment, int, int], Any]
-Floats = NDArray[np.float64]
 
 # (means, horizon, explore). In the first of each list the commit is all but certain, so a miscounted round stands out.
 SETTINGS = {

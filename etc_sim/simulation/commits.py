@@ -10,9 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from etc_sim.model.arrays import ROUNDING, Floats, Integers
 from etc_sim.model.bandit import Bandit, check_bandit
 from etc_sim.simulation import chunks, statistics
-from etc_sim.simulation.draws import BLOCK, ENGINES, ROUNDING, Floats, Integers, RewardSums
+from etc_sim.simulation.draws import BLOCK, ENGINES, RewardSums
 from etc_sim.support.display import Displayed, confidence_level, counted, table
 from etc_sim.support.inputs import TIE_RULES, Number, checked_rate, checked_runs, checked_schedule, checked_seed, one_of
 

@@ -7,14 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from etc_sim.model.arrays import Floats, Integers
 from etc_sim.model.bandit import Bandit
 from etc_sim.simulation import float_binomial
 from etc_sim.simulation.chunks import stop_if_cancelled
 from etc_sim.simulation.float_binomial import MAX_TABLED_MEAN, TABLES_KEPT, random_bytes
 from etc_sim.support.inputs import InputError
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
 
 # As floats, this many draws stay in a core's cache.
 BLOCK = 2**16
@@ -32,8 +30,6 @@ COST = {
 MAX_BERNOULLI_PULLS = 10**12
 # An arm that is this many noise scales behind never leads, and a further one could overflow a float.
 HOPELESS = 10**30
-# Sums of a custom sampler's rewards tie when they agree to rounding, as 0.1 + 0.2 and 0.3 do.
-ROUNDING = 2.0**-44
 
 
 def pull(bandit: Bandit, means: Floats, arms: Integers, rng: np.random.Generator) -> Floats:

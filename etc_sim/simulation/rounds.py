@@ -8,11 +8,12 @@ from functools import partial
 
 import numpy as np
 
+from etc_sim.model.arrays import Floats, Integers
 from etc_sim.model.bandit import Bandit, check_bandit
-from etc_sim.policies import Policy
+from etc_sim.policies.interface import Policy
 from etc_sim.simulation import chunks, statistics
 from etc_sim.simulation.commits import Estimate
-from etc_sim.simulation.draws import Floats, Integers, pull
+from etc_sim.simulation.draws import pull
 from etc_sim.support.display import table
 from etc_sim.support.inputs import (
     MAX_HORIZON,

@@ -6,8 +6,8 @@ import numpy as np
 from flint import arb
 
 from etc_sim.exact_values.bernoulli import tie_lots
+from etc_sim.model.arrays import Floats
 from etc_sim.model.bandit import Bandit
-from etc_sim.simulation.draws import Floats
 from etc_sim.simulation.float_binomial import likely_counts, masses_in
 from etc_sim.support.balls import ball, precision
 

@@ -1,54 +1,16 @@
-"""Policies that play round by round, in many independent runs at once.
-
-A policy is a generator function `policy(k, horizon, runs, rng)`. Each round it yields an integer array with one arm a
-run, and is sent the array of their rewards.
-"""
+"""The upper confidence bound policy, for a known horizon."""
 
 import itertools
 import math
-from collections.abc import Callable, Generator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
-from etc_sim.simulation.draws import ROUNDING, Floats, Integers
+from etc_sim.policies.interface import Play
 from etc_sim.support.inputs import (
-    MAX_HORIZON,
-    TIE_RULES,
     InputError,
-    checked_schedule,
     exact_number,
-    one_of,
-    whole_number,
 )
-
-Play = Generator[Integers, Floats, None]
-Policy = Callable[[int, int, int, np.random.Generator], Play]
-
-
-@dataclass(frozen=True)
-class ETC:
-    """Explore-then-Commit, to the letter: the arms in turn, `explore` times each, then the best so far for good."""
-
-    explore: int
-    _: KW_ONLY
-    ties: str = "random"
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "explore", whole_number(self.explore, "explore", least=1, most=MAX_HORIZON))
-        object.__setattr__(self, "ties", one_of(self.ties, "ties", TIE_RULES))
-
-    def __call__(self, k: int, horizon: int, runs: int, rng: np.random.Generator) -> Play:
-        checked_schedule(k, horizon, self.explore)
-        # Sums rank the arms as their means do, and keep the ties that dividing would break.
-        sums = np.zeros((k, runs))
-        for _ in range(self.explore):
-            for arm in range(k):
-                sums[arm] += yield np.full(runs, arm)
-        leads = sums >= sums.max(axis=0) - ROUNDING * np.abs(sums.max(axis=0))
-        committed = (leads * (1 + rng.random((k, runs))) if self.ties == "random" else leads).argmax(axis=0)
-        while True:
-            yield committed
 
 
 @dataclass(frozen=True, kw_only=True)
