@@ -13,6 +13,7 @@ class ConjectureResult:
     label: str
     status: Literal["open", "refuted"]
     message: str
+    statement: str = ""
 
 
 @dataclass(frozen=True)

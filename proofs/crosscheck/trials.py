@@ -85,7 +85,7 @@ class Bench:
 
     def failure(self, instance: Instance) -> str:
         """An instance at which the claim is false, and the two numbers that make it so."""
-        lines = [f"at {instance}"]
+        lines = [f"at {instance}" if str(instance) else "as it stands"]
         with working_bits(MAX_BITS):
             evaluator = instance.evaluator(self.exact)
             broken = next((part for part in self._parts if evaluator.truth(part) is False), self.sequent.claim)

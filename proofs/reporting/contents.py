@@ -43,8 +43,8 @@ def of_library(progress: Progress | None) -> Contents:
     return Contents((), _chapters("library", items), [item for item in items if isinstance(item, Drawing)])
 
 
-def of_file(file: Path, progress: Progress | None) -> Chapter:
-    [chapter] = _chapters(file.name, gather_file(jobs.__name__, file, progress))
+def of_file(file: Path, name: str, progress: Progress | None) -> Chapter:
+    [chapter] = _chapters(name, gather_file(jobs.__name__, file, name, progress))
     return chapter
 
 

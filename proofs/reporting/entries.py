@@ -17,7 +17,7 @@ from proofs.reporting.formulas import formula
 from proofs.tactics.proof import Step
 from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Theorem
-from proofs.verifying.results import Result, TheoremResult
+from proofs.verifying.results import TheoremResult
 
 Status = Literal["proved", "failed", "open", "refuted", "definition", "axiom"]
 
@@ -57,9 +57,7 @@ class Entry:
         return [f"{self.name} is {verdict}: {self.message}", *failed_checks] if verdict else failed_checks
 
 
-def of_statement(statement: Statement, results: Sequence[Result]) -> Entry:
-    """`results` are what `verify` finds for it."""
-    [verdict] = (result for result in results if isinstance(result, TheoremResult | ConjectureResult))
+def of_statement(statement: Statement, verdict: TheoremResult | ConjectureResult, checks: Sequence[Check]) -> Entry:
     sequent = statement._sequent
     entry = Entry(
         statement.name,
@@ -71,7 +69,7 @@ def of_statement(statement: Statement, results: Sequence[Result]) -> Entry:
         claims=_claims(sequent.claim),
         definitions=_defined([*sequent.givens, sequent.claim]),
         message=verdict.message,
-        checks=tuple(result for result in results if isinstance(result, Check)),
+        checks=tuple(checks),
     )
     if not (isinstance(statement, Theorem) and verdict.status == "proved"):
         return entry

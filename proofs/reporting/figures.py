@@ -20,6 +20,8 @@ FIGURES: dict[str, tuple[Callable[[], Sequence[Row]], Callable[[Figure, Any], No
     "regret-against-m": (experiments.regret_against_m, plots.regret_against_m, 5.0),
     "tail-bound": (experiments.tails, plots.tails, 5.0),
 }
+_KINDS = ("svg", "pdf", "csv")
+FILES = [f"{name}.{kind}" for name in FIGURES for kind in _KINDS]
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ class Drawing:
     def files(self) -> dict[str, bytes]:
         table = io.StringIO()
         csv.writer(table, lineterminator="\n").writerows([self.rows[0]._fields, *self.rows])
-        kinds = {"svg": self.svg, "pdf": self.pdf, "csv": table.getvalue().encode()}
-        return {f"{self.name}.{kind}": content for kind, content in kinds.items()}
+        contents = self.svg, self.pdf, table.getvalue().encode()
+        return {f"{self.name}.{kind}": content for kind, content in zip(_KINDS, contents, strict=True)}
 
 
 def drawing(name: str) -> Drawing:

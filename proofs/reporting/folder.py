@@ -6,7 +6,7 @@ A page's head says that it is a report, whether everything in it held, and the d
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,8 +27,8 @@ def stamp(ok: bool, files: Mapping[str, bytes]) -> str:
 class Folder:
     path: Path
 
-    def check(self) -> None:
-        """Refuse, before any work is done, a folder that cannot take the page."""
+    def check(self, names: Sequence[str] = ()) -> None:
+        """Refuse, before any work is done, a folder that cannot take the page and the files of these names."""
         with self._reporting():
             nearest = next(folder for folder in (self.path, *self.path.parents) if os.path.lexists(folder))
             if not nearest.is_dir():
@@ -37,6 +37,10 @@ class Folder:
                 raise InputError(f"cannot write the report to {self.path}: Permission denied")
             if not self._stamp():
                 self._refuse_stranger(PAGE, set())
+            # A whole set that has lost its page may be ours. Only the new files can tell.
+            if self._stamp()[1:] or not all((self.path / name).is_file() for name in names):
+                for name in names:
+                    self._refuse_stranger(name, {*self._stamp()})
 
     def holds_passed_report(self) -> bool:
         with self._reporting():

@@ -24,14 +24,14 @@ def of_library(backwards: bool) -> Iterator[Any]:
     from proofs.reporting.figures import FIGURES, drawing  # A user's file meets only what `verify` would have loaded.
 
     axioms = [Heading("axioms", ""), *(entries.of_axiom(name, axiom.claim) for name, axiom in AXIOMS.items())]
-    proofs = [job for topic in load_library() for job in _jobs(topic, lambda theorem: [prove(theorem)])]
+    proofs = [job for topic in load_library() for job in _jobs(topic, lambda theorem: (prove(theorem), ()))]
     figures = [partial(lambda name: [drawing(name)], name) for name in FIGURES]
     jobs: list[Callable[[], Any]] = [lambda: axioms, *proofs, *figures]
     return run_jobs(jobs, backwards=backwards)
 
 
-def of_file(file: Path) -> Iterator[Any]:
-    source = load_file(file)
+def of_file(file: Path, name: str) -> Iterator[Any]:
+    source = load_file(file, name)
     return run_jobs(_jobs(source, examine))
 
 
@@ -40,5 +40,5 @@ def _jobs(source: Source, judge: Callable[[Any], Any]) -> list[Callable[[], Any]
     failures = [Entry(f.theorem, "failed", message=f.message) if f.theorem else f.message for f in source.failures]
     return [
         lambda: [Heading(source.name, source.doc), *failures, *map(entries.of_definition, source.definitions)],
-        *(partial(lambda statement: [entries.of_statement(statement, judge(statement))], s) for s in statements),
+        *(partial(lambda statement: [entries.of_statement(statement, *judge(statement))], s) for s in statements),
     ]

@@ -8,9 +8,10 @@ from etc_sim.simulation.chunks import Progress
 from etc_sim.support.display import Displayed, counted
 from etc_sim.support.inputs import InputError
 from proofs.reporting import contents
+from proofs.reporting.figures import FILES
 from proofs.reporting.folder import PAGE, Folder, stamp
 from proofs.reporting.page import render
-from proofs.verifying.verification import readable
+from proofs.verifying.verification import named
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,10 @@ def report(*files: str | os.PathLike[str], out: str | os.PathLike[str], progress
     for path in (*files, out):
         if not isinstance(path, str | os.PathLike) or path == "":
             raise InputError(f"report takes the paths of files, one an argument, and of a folder, not {path!r}")
-    paths = dict.fromkeys(map(readable, files))
+    names = named(files)
     folder = Folder(Path(os.path.expanduser(out)))
-    folder.check()
-    chapters = [contents.of_file(path, progress) for path in paths]
+    folder.check(FILES)
+    chapters = [contents.of_file(file, name, progress) for file, name in names.items()]
     found = replace(contents.of_library(progress), files=chapters)
     problems = tuple(found.problems)
     if problems and folder.holds_passed_report():

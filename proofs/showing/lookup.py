@@ -1,6 +1,7 @@
 """Finding what a name stands for, and setting it out."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -27,11 +28,13 @@ Subject = Statement | Definition | Term  # A term is an axiom.
 def in_file(name: str | None, file: Path) -> Iterator[Explanation | Contents]:
     own = load_file(file)
     try:
-        yield look_up(name, own)
+        shown = look_up(name, own)
     except StatementError as error:  # The file has defined a name that the library needs.
         raise InputError(
             f"{own.name} has nothing called {name!r}, and the library cannot be loaded beside it: {error}"
         ) from None
+    errors = tuple(failure.message for failure in own.failures if failure.message != getattr(shown, "message", ""))
+    yield replace(shown, errors=errors, latex=typesetting.with_errors(shown.latex, errors))
 
 
 def look_up(name: object, own: Source | None) -> Explanation | Contents:
@@ -79,8 +82,7 @@ def _contents(sources: Sequence[Source], axioms: dict[str, str]) -> Contents:
         "definitions": {definition.name: definition.doc for source in sources for definition in source.definitions},
         "axioms": axioms,
     }
-    errors = tuple(failure.message for source in sources for failure in source.failures)
-    return Contents(**groups, errors=errors, latex=typesetting.contents(groups))
+    return Contents(**groups, errors=(), latex=typesetting.contents(groups))
 
 
 def _explain(name: str, subject: Subject) -> Explanation:

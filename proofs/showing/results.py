@@ -14,7 +14,7 @@ class Explanation(Displayed):
     """A statement as the kernel holds it. Only a proved one has `steps`, `uses` and `axioms`.
 
     `sorts` names the variables that are not plain real numbers. `message` says why a proof failed. `latex` is a
-    whole document.
+    whole document. `errors` are the other faults of the file that was named.
     """
 
     name: str
@@ -29,6 +29,7 @@ class Explanation(Displayed):
     axioms: tuple[str, ...]
     message: str
     latex: str = field(repr=False)
+    errors: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         rows = [("for", self.sorts)] * bool(self.sorts) + [("given", given) for given in self.given]
@@ -36,7 +37,8 @@ class Explanation(Displayed):
         steps = [f"{number:>2}. {step}" for number, step in enumerate(self.steps, 1)]
         rests_on = [("uses", ", ".join(self.uses) or "no lemma"), ("axioms", ", ".join(self.axioms) or "none")]
         parts = [table(rows), self.doc, "\n".join(steps), table(rests_on) * (self.status == "proved"), self.message]
-        return heading(self.name, self.label, self.status) + "\n" + indent("\n\n".join(filter(None, parts)), "  ")
+        body = indent("\n\n".join(filter(None, parts)), "  ")
+        return "\n\n".join([f"{heading(self.name, self.label, self.status)}\n{body}", *self.errors])
 
 
 def heading(name: str, label: str, status: Status) -> str:

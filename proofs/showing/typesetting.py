@@ -17,6 +17,7 @@ _PREAMBLE = r"""\documentclass{article}
 \newcommand{\fit}[1]{\sbox0{$\displaystyle #1$}%
   \ifdim\wd0>0.9\linewidth\resizebox{0.9\linewidth}{!}{\usebox0}\else\usebox0\fi}
 \begin{document}"""
+_END = r"\end{document}"
 _IN_TEXT = {
     **{character: "\\" + character for character in "_#$%&{}"},
     "\\": r"\textbackslash{}",
@@ -79,6 +80,10 @@ def contents(groups: Mapping[str, Mapping[str, str]]) -> str:
     return _document(parts or ["Nothing is stated."])
 
 
+def with_errors(document: str, errors: Iterable[str]) -> str:
+    return document.removesuffix(_END) + "".join(rf"\textbf{{Error:}} {escaped(e)}\par " for e in errors) + _END
+
+
 def _step(step: Step) -> str:
     *start, last = map(latex, step.terms)
     verb = rf"\text{{{escaped(step.verb)} }}" if step.verb[0].isalpha() else Latex().symbol(step.verb)
@@ -92,4 +97,4 @@ def _list(kind: str, items: Iterable[str]) -> str:
 
 
 def _document(parts: Iterable[str]) -> str:
-    return "\n\n".join([_PREAMBLE, *filter(None, parts), r"\end{document}"])
+    return "\n\n".join([_PREAMBLE, *filter(None, parts), _END])

@@ -16,6 +16,7 @@ from proofs.tactics.scope import Scope
 from proofs.tactics.search import Attempt, Search
 
 _MACHINERY = {Path(__file__).parent, Path(__file__).parents[1] / "language", Path(inspect.__file__).parent}
+file_names: dict[str, str] = {}  # What messages call each file.
 
 
 class ProofError(Exception):
@@ -27,7 +28,14 @@ def caller() -> str:
     frame = inspect.currentframe()
     while frame and frame.f_back and Path(frame.f_code.co_filename).parent in _MACHINERY:
         frame = frame.f_back
-    return f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}" if frame else "?"
+    return place(frame.f_code.co_filename, frame.f_lineno) if frame else "?"
+
+
+def place(file: str, line: int | None) -> str:
+    """A file goes by its name alone, unless another has that name already."""
+    if file not in file_names:
+        file_names[file] = file if Path(file).name in file_names.values() else Path(file).name
+    return f"{file_names[file]}:{line}" if line else file_names[file]
 
 
 def reasons(goal: Term, scope: Scope, search: Search) -> Iterator[str]:
@@ -43,9 +51,10 @@ def reasons(goal: Term, scope: Scope, search: Search) -> Iterator[str]:
         yield f"{text(guard.term)} {_lacking(guard.condition, scope, search)}"
     elif not search.cited and (name := _hiding(goal, scope, search)):
         yield f"It follows from the definition of {name}: cite that, or unfold it."
-    elif point := counterexample(goal, [fact.claim for fact in scope.facts]):
+    elif (point := counterexample(goal, [fact.claim for fact in scope.facts])) is not None:
         values = ", ".join(f"{text(variable)} = {text(Number(value))}" for variable, value in point.items())
-        yield f"It is false at {values}. If the hypotheses rule that out, show so in an earlier step."
+        hint = f" at {values}. If the hypotheses rule that out, show so in an earlier step" if point else ""
+        yield f"It is false{hint}."
     elif not is_explained:
         needed = next((a for a in search.attempts if a.missing and a.rule in search.automatic), None)
         if needed and (missing := _missing(needed, search)):

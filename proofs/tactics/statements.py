@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from textwrap import indent
 from typing import Any, Self, TypeVar
 
 import sympy
@@ -90,12 +91,16 @@ class Statement:
             raise StatementError(f"{self.name} has no variable {unknown[0]}; it has {', '.join(known) or 'none'}")
         return {known[name]: value for name, value in values.items()}
 
-    def __repr__(self) -> str:
+    @property
+    def _text(self) -> str:
         sequent = self._sequent
-        title = f"{self.name} ({self.label})" if self.label else self.name
-        kinds = [f"  for {line}"] if (line := sorts(sequent.variables)) else []
-        givens = [f"  given {text(given)}" for given in sequent.givens]
-        return "\n".join([title, *kinds, *givens, f"  claim {text(sequent.claim)}"])
+        kinds = [f"for {line}"] if (line := sorts(sequent.variables)) else []
+        return "\n".join(
+            [*kinds, *(f"given {text(given)}" for given in sequent.givens), f"claim {text(sequent.claim)}"]
+        )
+
+    def __repr__(self) -> str:
+        return (f"{self.name} ({self.label})" if self.label else self.name) + "\n" + indent(self._text, "  ")
 
     def _repr_markdown_(self) -> str:
         sequent = self._sequent
@@ -138,14 +143,30 @@ def _family(variable: Var, entries: list[Any]) -> Callable[..., Any]:
 
 
 _Kind = TypeVar("_Kind", bound=Statement)
-stated: list[tuple[dict[str, Any], Statement]] = []  # Each with the namespace of the module that was running.
+STATED = "__stated__"  # A module's list of what it has stated as it ran, even under a name that it reused.
 
 
-def recorded(statement: _Kind) -> _Kind:
-    """Note a new statement, so that `verify` finds it even if its name is reused, and passes over imported ones."""
+def stating(kind: str, label: str, given: Any, claim: Any, make: Callable[..., _Kind]) -> Callable[[Any], _Kind]:
+    """The decorator that makes a statement. Until it is used, a complaint stands for it in the module's list."""
+    place, sequent = caller(), Sequent.read(given, claim)
+    complaint = f"{place}: this {kind} is attached to no function: write it as @{kind}(…) just above a def"
+    waiting = [_running_module()]
+    waiting[0].append(complaint)
+
+    def decorate(function: Any) -> _Kind:
+        name, doc = function.__name__, inspect.getdoc(function) or ""
+        made = make(function, name=name, label=label, doc=doc, _place=place, _general=sequent, _chosen={})
+        if waiting:
+            waiting.pop().remove(complaint)
+        _running_module().append(made)
+        return made
+
+    return decorate
+
+
+def _running_module() -> list[Statement | str]:
     frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
-    stated.append((next((frame.f_globals for frame in frames if frame.f_code.co_name == "<module>"), {}), statement))
-    return statement
+    return next((f.f_globals.setdefault(STATED, []) for f in frames if f.f_code.co_name == "<module>"), [])
 
 
 class Conjecture(Statement):
@@ -154,7 +175,4 @@ class Conjecture(Statement):
 
 def conjecture(label: str = "", *, given: Any = (), claim: Any) -> Callable[[Callable[..., Any]], Conjecture]:
     """State a bound before it has a proof. The decorated function gives only its name and its docstring."""
-    place, sequent = caller(), Sequent.read(given, claim)
-    return lambda function: recorded(
-        Conjecture(function.__name__, label, inspect.getdoc(function) or "", place, sequent, {})
-    )
+    return stating("conjecture", label, given, claim, lambda _, **fields: Conjecture(**fields))

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import inspect
 import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from proofs.kernel.replay import premises_of
 from proofs.kernel.rules import Fact
 from proofs.kernel.solver import SolverError
-from proofs.language.sequents import Sequent
 from proofs.tactics.acceptance import Accepted
 from proofs.tactics.clauses import Rule
-from proofs.tactics.failures import ProofError, caller
+from proofs.tactics.failures import ProofError, caller, place
 from proofs.tactics.proof import Proof, Step
-from proofs.tactics.statements import Statement, recorded
+from proofs.tactics.statements import Statement, stating
 
 _automatic: list[Rule] = []
 _proving = threading.RLock()  # One thread at a time, so that a proof under way is always one that waits for this one.
@@ -119,7 +116,7 @@ class Theorem(Statement):
     def _line_of(self, error: Exception) -> str:
         file = self._script.function.__code__.co_filename
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-        return f"{Path(file).name}:{lines[-1]}" if lines else self._place
+        return place(file, lines[-1]) if lines else self._place
 
 
 def describe(error: BaseException) -> str:
@@ -136,13 +133,11 @@ def theorem(
 
     Later proofs use an `automatic` theorem without citing it. That suits side conditions such as integrability.
     """
-    place, sequent = caller(), Sequent.read(given, claim)
 
-    def decorate(function: Callable[[Proof], None]) -> Theorem:
-        script = _Script(function, tuple(_automatic))
-        made = Theorem(function.__name__, label, inspect.getdoc(function) or "", place, sequent, {}, script)
+    def make(function: Callable[[Proof], None], **fields: Any) -> Theorem:
+        made = Theorem(**fields, _script=_Script(function, tuple(_automatic)))
         if automatic:
             _automatic.append(made._rule)
-        return recorded(made)
+        return made
 
-    return decorate
+    return stating("theorem", label, given, claim, make)

@@ -18,8 +18,8 @@ def gather_library(jobs: str, progress: Progress | None) -> list[Any]:
     return _gather("library", [(f"{jobs}:of_library", (backwards,)) for backwards in ends], progress)
 
 
-def gather_file(jobs: str, file: Path, progress: Progress | None) -> list[Any]:
-    return _gather(file.name, [(f"{jobs}:of_file", (file,))], progress)
+def gather_file(jobs: str, file: Path, name: str, progress: Progress | None) -> list[Any]:
+    return _gather(name, [(f"{jobs}:of_file", (file, name))], progress)
 
 
 def _gather(name: str, calls: Sequence[Call], progress: Progress | None) -> list[Any]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from proofs.crosscheck.checks import cross_check
 from proofs.crosscheck.conjectures import attack
 from proofs.crosscheck.instances import Space
-from proofs.crosscheck.results import Check
+from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.kernel import rules
 from proofs.tactics.failures import ProofError
 from proofs.tactics.statements import Statement
@@ -36,21 +36,20 @@ def prove(theorem: Theorem) -> TheoremResult:
     return TheoremResult(theorem.name, theorem.label, "failed", message=message)
 
 
-def examine(statement: Statement) -> list[Result]:
+def examine(statement: Statement) -> tuple[TheoremResult | ConjectureResult, list[Check]]:
     """All that can be said of a user's theorem or conjecture."""
     if not isinstance(statement, Theorem):
-        verdict, checks = attack(statement)
-        return [verdict, *checks]
+        return attack(statement)
     result = prove(statement)
     if result.status == "proved":
         checks = cross_check(statement)
         if not checks and Space(statement._sequent).bounds_expectation:
             result = replace(result, message=f"{statement.name} is proved, but no known instance can cross-check it")
-        return [result, *checks]
+        return result, checks
     verdict, _ = attack(statement)
     if verdict.status == "refuted":
         result = replace(result, message=f"{result.message}\nNo proof exists, since it is {verdict.message}")
-    return [result]
+    return result, []
 
 
 def of_library(backwards: bool) -> Iterator[Finished]:
@@ -68,14 +67,20 @@ def library_checks(theorem: Theorem) -> list[Check]:
     return checks
 
 
-def of_file(file: Path) -> Iterator[Finished]:
-    source = load_file(file)
+def of_file(file: Path, name: str) -> Iterator[Finished]:
+    source = load_file(file, name)
     failures: list[Result] = [
         TheoremResult(failure.theorem, "", "failed", message=failure.message) if failure.theorem else failure.message
         for failure in source.failures
     ]
     statements = (*source.theorems, *source.conjectures)
-    return run_jobs([*(partial(examine, statement) for statement in statements), lambda: failures])
+    return run_jobs([*(partial(_quoted, statement) for statement in statements), lambda: failures])
+
+
+def _quoted(statement: Statement) -> list[Result]:
+    """Python and sympy may have changed a statement before we saw it, so its author is shown what was checked."""
+    verdict, checks = examine(statement)
+    return [replace(verdict, statement=statement._text), *checks]
 
 
 def run_jobs(jobs: Sequence[Job], *, backwards: bool = False) -> Iterator[Finished]:

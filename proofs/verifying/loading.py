@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import inspect
+import os
 import re
 import sys
 import traceback
@@ -18,10 +19,14 @@ from proofs import library
 from proofs.axioms import AXIOMS
 from proofs.kernel import rules
 from proofs.language.definitions import Definition, definitions
-from proofs.tactics.statements import Conjecture, stated
+from proofs.tactics.failures import file_names, place
+from proofs.tactics.statements import STATED, Conjecture
 from proofs.tactics.theorems import Theorem, describe
 from proofs.tactics.transcript import theorems_in
 from proofs.verifying.blocks import Unparsed, top_level
+from proofs.verifying.main_guard import MainGuard
+
+_AS_SCRIPT = "BANDITPROOF_AS_SCRIPT"  # The file whose guard is running, which may well verify itself.
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,8 @@ def load_library() -> list[Source]:
     return sources
 
 
-def load_file(file: Path) -> Source:
+def load_file(file: Path, name: str = "") -> Source:
+    file_names[str(file)] = name or file.name
     return _Run(file).source(file.read_bytes())
 
 
@@ -74,19 +80,23 @@ class _Run:
 
     def source(self, content: bytes) -> Source:
         module = new_module(self.file)
-        for part in top_level(self._decoded(content), str(self.file)):
+        parts = list(top_level(self._decoded(content), str(self.file)))
+        guard = MainGuard([part for part in parts if isinstance(part, ast.stmt)])
+        for part in parts:
             if isinstance(part, Unparsed):
                 self._fail(part.error.lineno, _described(part.error, self.file), part.text)
             else:
                 self._execute(part, module)
-        made = [statement for namespace, statement in stated if namespace is vars(module)]
+                self._as_script(part, guard, module)
+        made = vars(module).get(STATED, [])
+        self.failures += [LoadFailure(complaint) for complaint in made if isinstance(complaint, str)]
         if not made and not self.failures:
             self._fail(None, "it holds nothing to check: state a @theorem or a @conjecture at its top level")
         of_library = [vars(loaded) for name, loaded in [*sys.modules.items()] if name.startswith(library.__name__)]
         imported = {id(value) for names in of_library if names is not vars(module) for value in names.values()}
         named = {id(value) for value in vars(module).values()} - imported
         return Source(
-            self.file.name,
+            file_names[str(self.file)],
             inspect.getdoc(module) or "",
             tuple(statement for statement in made if isinstance(statement, Theorem)),
             tuple(statement for statement in made if isinstance(statement, Conjecture)),
@@ -103,8 +113,19 @@ class _Run:
             self._fail(None, f"it is not UTF-8 text: save it as UTF-8 ({error})")
             return ""
 
-    def _execute(self, part: ast.stmt, module: ModuleType) -> None:
-        axioms_before = len(rules.axioms)
+    def _as_script(self, part: ast.stmt, guard: MainGuard, module: ModuleType) -> None:
+        """A script may exit, or fail for want of arguments. That counts only if a statement suffers from it."""
+        if os.environ.get(_AS_SCRIPT) == str(self.file) or not (needed := list(guard.needed(part))):
+            return
+        os.environ[_AS_SCRIPT], sys.argv, before = str(self.file), [str(self.file)], len(self.failures)
+        harmed = [line for each in needed for line in self._execute(each, module) if line in guard.stating_lines]
+        del os.environ[_AS_SCRIPT]
+        if not harmed:
+            del self.failures[before:]
+
+    def _execute(self, part: ast.stmt, module: ModuleType) -> list[int]:
+        """The lines that a failure has touched."""
+        axioms_before, lines = len(rules.axioms), []
         try:
             code = compile(ast.Module([part], []), self.file, "exec", self.future_flags, dont_inherit=True)
             self.future_flags |= code.co_flags & __future__.annotations.compiler_flag
@@ -117,22 +138,21 @@ class _Run:
             lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(self.file)]
             line = lines[-1] if lines else getattr(error, "lineno", part.lineno)
             self._fail(line, _described(error, self.file), _function_at(part, lines[0] if lines else line))
+            lines += range(part.lineno, (part.end_lineno or 0) + 1)
         if complaint := foreign_axioms(axioms_before):
             self._fail(part.lineno, complaint)
+        return lines
 
     def _fail(self, line: int | None, message: str, code: str = "") -> None:
-        place = f"{self.file.name}:{line}" if line else self.file.name
         decorated = re.search(r"^\s*@(?:\w+\.)*(\w+).*?^\s*def\s+(\w+)", code, re.DOTALL | re.MULTILINE)
         theorem = decorated[2] if decorated and decorated[1] == "theorem" else None
         within = f"in {decorated[2]}: " if decorated else ""
-        self.failures.append(LoadFailure(f"{place}: {within}{message}", theorem))
+        self.failures.append(LoadFailure(f"{place(str(self.file), line)}: {within}{message}", theorem))
 
 
 def _described(error: BaseException, file: Path) -> str:
     if isinstance(error, SyntaxError):
-        elsewhere = (
-            f" in {Path(str(error.filename)).name}:{error.lineno}" if error.filename not in (None, str(file)) else ""
-        )
+        elsewhere = f" in {place(str(error.filename), error.lineno)}" if error.filename not in (None, str(file)) else ""
         return f"syntax error{elsewhere}: {error.msg}"
     return "it calls sys.exit" if isinstance(error, SystemExit) else describe(error)
 

@@ -15,13 +15,17 @@ _RARE = Decimal("1e-50")
 
 @dataclass(frozen=True)
 class TheoremResult:
-    """`message` says why a proof failed, or that a proved bound could not be cross-checked."""
+    """`message` says why a proof failed, or that a proved bound could not be cross-checked.
+
+    `statement` is a file's statement as the kernel holds it.
+    """
 
     name: str
     label: str
     status: Literal["proved", "failed"]
     axioms: tuple[str, ...] = ()
     message: str = ""
+    statement: str = ""
 
 
 Result = TheoremResult | ConjectureResult | Check | str  # Text is an error in a file.
@@ -64,7 +68,9 @@ class Verification(Displayed):
         failures = (theorem.message for theorem in self.theorems if theorem.message)
         faults = (f"{check.name} FAILED\n{indent(check.message, '    ')}" for check in self.checks if not check.ok)
         tables = filter(None, [self._theorems(), self._checks(), self._comparisons()])
-        return "\n\n".join([*tables, *conjectures, *faults, *self.errors, *failures, self._summary()])
+        verdicts: list[TheoremResult | ConjectureResult] = [*self.theorems, *self.conjectures]
+        stated = (f"{r.name}\n{indent(r.statement, '  ')}" for r in verdicts if r.statement)
+        return "\n\n".join([*tables, *stated, *conjectures, *faults, *self.errors, *failures, self._summary()])
 
     def _theorems(self) -> str:
         listed = [t for t in self.theorems if t.label or t.status == "failed" or len(self.theorems) <= _MAX_LISTED]
@@ -75,11 +81,13 @@ class Verification(Displayed):
 
     def _checks(self) -> str:
         """One row a statement. A check is named after its statement and the witness that it was held to."""
-        witnesses: dict[str, dict[str, str]] = {}
+        cells: list[dict[str, str]] = []
         for check in self.checks:
             name, _, witness = check.name.partition(": ")
-            witnesses.setdefault(name, {})[witness] = f"ok, {check.message}" if check.ok else "FAILED"
-        rows = [(name, cells.get("simulation", ""), cells.get("exact values", "")) for name, cells in witnesses.items()]
+            if not cells or cells[-1]["name"] != name or witness in cells[-1]:  # Two statements may share a name.
+                cells.append({"name": name})
+            cells[-1][witness] = f"ok, {check.message}" if check.ok else "FAILED"
+        rows = [(row["name"], row.get("simulation", ""), row.get("exact values", "")) for row in cells]
         return _titled(("cross-check", "simulation", "exact values, to 50 digits"), rows)
 
     def _comparisons(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,14 +27,23 @@ def verify(*subjects: str | os.PathLike[str] | Statement, progress: Progress | N
     if not subjects:
         return Verification._of(gather_library(_JOBS, progress))
     results: list[Result] = []
+    names = named([subject for subject in subjects if isinstance(subject, str | os.PathLike)])
     for subject in dict.fromkeys([readable(s) if isinstance(s, str | os.PathLike) else _stated(s) for s in subjects]):
         if isinstance(subject, Path):
-            results += gather_file(_JOBS, subject, progress)
+            results += gather_file(_JOBS, subject, names[subject], progress)
         else:
             from proofs.verifying.jobs import examine
 
-            results += examine(subject)
+            verdict, checks = examine(subject)
+            results += [verdict, *checks]
     return Verification._of(results)
+
+
+def named(paths: Sequence[str | os.PathLike[str]]) -> dict[Path, str]:
+    """What messages call each file: its name or, if another has that too, the path that was given."""
+    given = {readable(path): os.fspath(path) for path in paths}
+    names = [file.name for file in given]
+    return {file: path if names.count(file.name) > 1 else file.name for file, path in given.items()}
 
 
 def readable(path: str | os.PathLike[str]) -> Path:

@@ -134,3 +134,23 @@ def test_a_write_that_stops_halfway_leaves_the_earlier_report(monkeypatch, tmp_p
     with pytest.raises(raised):
         publish(tmp_path, b"2")
     assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize("has_report", [False, True])
+def test_a_file_in_the_way_of_a_figure_is_found_before_any_work(monkeypatch, tmp_path, has_report):
+    monkeypatch.delattr(contents, "of_library")
+    if has_report:
+        publish(tmp_path, b"1")
+    (tmp_path / "tail-bound.csv").write_text("my own numbers")
+    with pytest.raises(ValueError, match=r"tail-bound\.csv is not as a report left it"):
+        proofs.report(out=tmp_path)
+
+
+def test_figures_that_have_lost_their_page_get_a_new_one(quick, tmp_path):
+    proofs.report(out=tmp_path).page.unlink()
+    assert proofs.report(out=tmp_path).page.exists()
+
+
+def test_the_errors_of_a_file_are_problems(quick, tmp_path):
+    made = proofs.report(Path(__file__).parents[1] / "cases" / "proofs" / "overlooked.py", out=tmp_path)
+    assert [problem.split()[0] for problem in made.problems] == ["overlooked.py:13:", "under_the_guard"]

@@ -117,7 +117,7 @@ _NAME = r"((?:(?<![A-Za-z])(?<![A-Za-z]_)[A-Za-z]++|[Α-Ωα-ωℓ])\d*+(?:_(?:[
 # No operand starts here, so a star or a hat just before belongs to a name, as in μ* − μ.
 _NO_OPERAND = (
     r"(?:\s+[-−–+]\s|\s+(?:[*∗]|(?:and|or|for|given|if|in)\b)"
-    r"|\s*(?:\|?\s*(?:[<>=≤≥≠⩽⩾∈^]|\\[lg]eq?\b|\$?$)|[),;/_·×\]}⌋⌉]))"
+    r"|\s*+(?:\|?\s*+(?:[<>=≤≥≠⩽⩾∈^]|\\[lg]eq?\b|\$?$)|[),;/_·×\]}⌋⌉]))"
 )
 
 
