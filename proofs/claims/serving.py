@@ -4,7 +4,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 
-from proofs.claims.search.schedule import verdicts
+from proofs.claims.search.schedule import verdicts, warn_of
 from proofs.claims.trusted.verdict import Verdict
 from proofs.language.parsing import Claim
 from proofs.processes import send
@@ -16,5 +16,8 @@ def serve(claim: Claim, deadline: float) -> Iterator[Verdict | int]:
     warnings.simplefilter("ignore")
     warnings.simplefilter("always", RuntimeWarning)
     warnings.showwarning = lambda message, *where: send(message)
-    yield from verdicts(claim, deadline)
+    try:
+        yield from verdicts(claim, deadline)
+    except Exception as error:  # A ValueError must not pass for bad input.
+        warn_of(error)
     yield sys.getallocatedblocks()

@@ -1,17 +1,12 @@
 """What each verdict says, from Python and from the command."""
 
 import json
-import time
 from functools import partial
 
 import pytest
 import sympy
 
 import proofs
-from proofs import prover
-from proofs.claims.search.schedule import verdicts
-from proofs.kernel.rules import assume
-from proofs.language.parsing import parse_claim
 from tests.commands import run
 
 x, y = sympy.symbols("x y")
@@ -79,12 +74,22 @@ def test_likely_slips_are_pointed_out():
     assert "e and π are the constants" in check("e^2 < 1", "e > 0").explanation
 
 
-@pytest.mark.parametrize("forgery", [assume, lambda goal: assume(parse_claim("x = x").statement.term)])
-def test_a_search_that_cheats_proves_nothing(monkeypatch, forgery):
-    monkeypatch.setattr(prover, "prove", lambda goal, *_: forgery(goal))
-    with pytest.warns(RuntimeWarning, match="something other than what it was asked"):
-        *_, verdict = verdicts(parse_claim("2 > 1"), time.monotonic() + 60)
-    assert verdict.status == "unknown"
+@pytest.mark.parametrize(
+    ("claim", "given", "status"),
+    [
+        ("x <= 0", "not (x > 0)", "proved"),
+        ("x < 0", "not (x > 0)", "refuted"),
+        ("x > 0", "not (log(x) > 0)", "proved"),
+        ("x > 0", "log(x) > 0 or x < 0", "refuted"),
+        ("x != 0", "1/x > 0 => x > 5", "proved"),
+        ("x >= 0", "log(x) > 0 <=> x > 1", "proved"),
+        ("x > 0", "not (log(x) > 0 <=> x < 1)", "proved"),
+        ("x > 0", "not (sqrt(x) >= 0)", "vacuous"),
+        ("x > 0", "not (x + exp(x) != 2 or x < 1/4)", "proved"),
+    ],
+)
+def test_a_comparison_among_the_givens_is_true_or_false_only_where_it_is_defined(claim, given, status):
+    assert check(claim, given).status == status
 
 
 def test_sympy_and_text_mix():

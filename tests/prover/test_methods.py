@@ -3,7 +3,7 @@
 import pytest
 
 from proofs.axioms import AXIOMS, calculus
-from proofs.claims.trusted.conditions import premises
+from proofs.claims.search.targets import premises
 from proofs.kernel.replay import replay
 from proofs.kernel.rules import assume
 from proofs.language.parsing import parse_claim

@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import arb
 
-from proofs.claims.trusted.conditions import normal_form
+from proofs.claims.search.targets import normal_form
 from proofs.kernel.terms import (
     ABS,
     ADD,

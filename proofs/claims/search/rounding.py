@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from decimal import Context, Inexact
 from fractions import Fraction
 
 from flint import arb
 
 from etc_sim.support.balls import working_bits
 from proofs.claims.search.space import Position, decades, precision, values_at
+from proofs.claims.trusted.explaining import briefly
+from proofs.claims.trusted.points import Point
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import ADD, MUL, App, Number, Term, Var, substitute
 from proofs.language.balls import Real, enclosure
@@ -16,32 +17,10 @@ from proofs.language.constants import FLOOR, POWER, over
 from proofs.language.evaluation import EvaluationError, Evaluator
 from proofs.language.printing import plain
 
-Point = dict[Var, Term]  # Each value is a numeral, or else a term without variables.
-
 _MAX_DECADES = 900  # Beyond this a value is written with a power of ten.
 _DIGITS = (1, 2, 3, 5, 8, 12, 18, 30, 60, 200, 700)
-_PLAIN = [  # The simplest values first.
-    Number(Fraction(text))
-    for text in (
-        "0",
-        "1",
-        "2",
-        "-1",
-        "3",
-        "4",
-        "5",
-        "1/2",
-        "10",
-        "-2",
-        "1/4",
-        "0.1",
-        "-1/2",
-        "100",
-        "0.01",
-        "1e3",
-        "1e-3",
-    )
-]
+_SIMPLEST_FIRST = "0 1 2 -1 3 4 5 1/2 10 -2 1/4 0.1 -1/2 100 0.01 1e3 1e-3"
+_PLAIN = [Number(Fraction(text)) for text in _SIMPLEST_FIRST.split()]
 
 
 def folded(term: Term) -> Term:
@@ -123,22 +102,6 @@ def far_points(point: Point) -> Iterator[Point]:
         for variable in point:
             for value in [FLOOR(huge)] if variable.sort == INT else [huge, over(Number(1), huge)]:
                 yield {**point, variable: value}
-
-
-def written(value: Term) -> str:
-    """An exact value in ASCII. A rational is a fraction such as 1/3 or, if that is long, a decimal such as 2e-30."""
-    if not isinstance(value, Number):
-        return plain(value)
-    return str(value.value) if len(str(value.value)) <= 12 else briefly(value)
-
-
-def briefly(value: Number) -> str:
-    """The shortest of the fraction and its exact decimals."""
-    context = Context(prec=4 * _MAX_DECADES)
-    decimal = context.divide(*value.value.as_integer_ratio()).normalize(context)
-    forms = [] if context.flags[Inexact] else [f"{decimal:f}", f"{decimal:e}".replace("+", "")]
-    # A decimal has to be clearly shorter, so that 1/4 and 1000 stay as they are.
-    return min([str(value.value), *forms], key=lambda form: len(form) + 2 * ("." in form) + 3 * ("e" in form))
 
 
 def _length(value: Term) -> int:

@@ -3,18 +3,20 @@
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 
+from proofs import prover
+from proofs.claims.search import targets
 from proofs.claims.search.driver import Hunt
-from proofs.claims.search.proving import Prover
-from proofs.claims.search.rounding import Point
 from proofs.claims.search.space import Space
-from proofs.claims.trusted import conditions
-from proofs.claims.trusted.explaining import failure, named
-from proofs.claims.trusted.verdict import Status, Verdict
+from proofs.claims.trusted.certify import Gate
+from proofs.claims.trusted.explaining import named
+from proofs.claims.trusted.points import Root, Witness
+from proofs.claims.trusted.verdict import Verdict
+from proofs.kernel.rules import assume
 from proofs.kernel.solver import SolverError
 from proofs.kernel.terms import FALSE, Term
+from proofs.language.domains import Guard
 from proofs.language.evaluation import EvaluationError, truth
 from proofs.language.parsing import Claim
 from proofs.language.structure import arguments
@@ -50,24 +52,29 @@ def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
         except (RecursionError, MemoryError):
             case.obstacle = "The claim is too large for some of the methods."
         except Exception as error:  # A stage that breaks certifies nothing, and a later one may still succeed.
-            warnings.warn(f"a stage of check failed with {error!r:.200}", RuntimeWarning, stacklevel=1)
-        verdict = case.so_far()
-        yield replace(verdict, explanation="\n".join([verdict.explanation, *claim.remarks]).strip())
+            case.obstacle = f"One stage failed with {error!r:.200}"
+            warn_of(error)
+        yield case.so_far()
         if case.settled or case.out_of_time:
             return
+
+
+def warn_of(fault: Exception) -> None:
+    warnings.warn(f"a stage of check failed with {fault!r:.200}", RuntimeWarning, stacklevel=2)
 
 
 class _Case:
     def __init__(self, claim: Claim, deadline: float) -> None:
         self._claim, self._deadline = claim, deadline
         self._goal = claim.statement.term
-        premises = conditions.premises(claim)
+        premises = targets.premises(claim)
         space = Space(claim.variables, premises, self._goal)
-        self._prover = Prover(premises)
-        self._example = Hunt(conditions.ANY_POINT, premises, space)
-        self._gaps = [Hunt(target, premises, space) for target in conditions.gaps(claim)]
-        self._refutations = [Hunt(target, premises, space) for target in conditions.refutations(claim)]
-        self._satisfiable = not premises
+        self._gate = Gate(claim, premises)
+        self._facts = {premise: assume(premise) for premise in premises}  # Each helps with the goals that follow.
+        self._any_point = Hunt(targets.ANY_POINT, premises, space)
+        self._gaps = [Hunt(target, premises, space) for target in targets.gaps(claim)]
+        self._refutations = [Hunt(target, premises, space) for target in targets.refutations(claim)]
+        self._example: Witness | Root | None = None
         self._level: int | None = None
         self._answer: Verdict | None = None
         self._evaluations = 0
@@ -82,13 +89,17 @@ class _Case:
     def out_of_time(self) -> bool:
         return time.monotonic() >= self._deadline
 
+    @property
+    def _satisfiable(self) -> bool:
+        return self._example is not None or not self._gate.premises
+
     def _open(self, hunts: list[Hunt]) -> list[Hunt]:
-        return [hunt for hunt in hunts if not self._prover.has(_denied(hunt))]
+        return [hunt for hunt in hunts if _denied(hunt) not in self._facts]
 
     def _hunts(self) -> Iterator[tuple[Hunt, int]]:
         """What is still worth looking for, each with the number of hunts that share its effort."""
         if not self._satisfiable:
-            yield self._example, 1
+            yield self._any_point, 1
         for hunt in (refutations := self._open(self._refutations)):
             if not self.settled:
                 yield hunt, len(refutations)
@@ -114,12 +125,11 @@ class _Case:
         for hunt, _ in self._hunts():
             self._found(hunt, hunt.by_proof(self._share(0.15)))
 
-    def _found(self, hunt: Hunt, point: Point | None) -> None:
-        if point is None:
-            return
-        self._satisfiable = True
-        if hunt is not self._example:
-            self._answer = failure(self._claim, hunt.target, point)
+    def _found(self, hunt: Hunt, found: Witness | Root | None) -> None:
+        self._example, part = self._example or found, hunt.target.part
+        if isinstance(found, Witness) and part is not None:
+            gate = self._gate
+            self._answer = gate.undefined(part, found) if isinstance(part, Guard) else gate.refuted(part, found)
         self._conclude()
 
     def _share(self, share: float) -> float:
@@ -130,32 +140,31 @@ class _Case:
         if self._answer is not None:
             return
         self._level = level
-        if not self._satisfiable and self._prover.proves(FALSE, level, self._share(share / 2)):
-            self._settle("vacuous", "The givens contradict each other, so the claim says nothing.")
+        if not self._satisfiable and self._proves(FALSE, level, self._share(share / 2)):
+            self._answer = self._gate.vacuous(self._facts.values())
             return
         deadline = self._share(share)
         # Guards are small, and the claim waits for them, so they get more than the level at hand.
         levels = sorted({QUICK, level, max(level, ELEMENTARY)})
         for hunt in (*self._gaps, *self._refutations):
             tries = levels if hunt in self._gaps else [level]
-            if not any(self._prover.proves(_denied(hunt), each, deadline) for each in tries):
+            if not any(self._proves(_denied(hunt), each, deadline) for each in tries):
                 return
-        if self._prover.proves(self._goal, QUICK, self._deadline):
+        if self._proves(self._goal, QUICK, self._deadline):
             self._conclude()
+
+    def _proves(self, goal: Term, level: int, deadline: float) -> bool:
+        if goal not in self._facts and (fact := prover.prove(goal, [*self._facts.values()], level, deadline)):
+            self._facts[goal] = fact
+        return goal in self._facts
 
     @property
     def _follows(self) -> bool:
-        return not self._open(self._gaps) and self._prover.has(self._goal)
+        return not self._open(self._gaps) and self._goal in self._facts
 
     def _conclude(self) -> None:
         if self._follows and self._satisfiable and self._answer is None:
-            count = len(self._prover.axioms)
-            basis = f"from {count} axiom{'s' * (count > 1)}" if count else "by arithmetic alone"
-            defined = ", and that every term is defined" if self._gaps else ""
-            self._settle("proved", f"The kernel checked a proof {basis}{defined}.")
-
-    def _settle(self, status: Status, explanation: str) -> None:
-        self._answer = Verdict(status, str(self._claim), None, explanation)
+            self._answer = self._gate.proved(self._facts.values(), self._example)
 
     def so_far(self) -> Verdict:
         if self._answer is not None:
@@ -167,9 +176,9 @@ class _Case:
             lines.append("The claim follows from the givens, but they may contradict each other.")
         elif self._level is not None:
             gaps, links = self._open(self._gaps), self._open(self._refutations)
-            aim = f" of {links[0].target.false_part}" if links and len(self._refutations) > 1 else ""
-            if gaps and (term := gaps[0].target.undefined_term):
-                aim = f" that {named(term)} is defined"
+            aim = f" of {links[0].target.part}" if links and len(self._refutations) > 1 else ""
+            if gaps and isinstance(guard := gaps[0].target.part, Guard):
+                aim = f" that {named(guard.term)} is defined"
             lines.append(f"No proof{aim} was found by {_METHODS[self._level]}.")
         if not self._satisfiable:
             lines.append("No point was found that satisfies the givens.")
@@ -179,7 +188,7 @@ class _Case:
             lines.append("Ball arithmetic shows that it is true, but only the kernel's proofs count as proved.")
         if self.out_of_time:
             lines.append("The time ran out.")
-        return Verdict("unknown", str(self._claim), None, "\n".join(lines))
+        return Verdict("unknown", str(self._claim), None, "\n".join([*lines, *self._claim.remarks]))
 
     def _is_true(self) -> bool:
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from proofs.claims.search.rounding import Point
+from proofs.claims.trusted.points import Point
 from proofs.kernel.solver import Effort
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import Number, Term, Var

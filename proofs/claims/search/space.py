@@ -14,7 +14,7 @@ from flint import arb
 from etc_sim.support.balls import working_bits
 from proofs.claims.search import critical_points
 from proofs.claims.search.fast_balls import HOLDS, LOST, TOUCHES, Distance, distance, estimate
-from proofs.claims.trusted.conditions import normal_form
+from proofs.claims.search.targets import normal_form
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import EQ, Number, Term, Var, substitute
 from proofs.language.balls import Real, enclosure

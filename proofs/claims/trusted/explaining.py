@@ -1,30 +1,57 @@
-"""A witness in words."""
+"""The evidence for a verdict, in words."""
 
+from decimal import Context, Inexact
 from fractions import Fraction
 
 from etc_sim.support.balls import working_bits
-from proofs.claims.search.rounding import Point, briefly, written
-from proofs.claims.trusted.conditions import Target
-from proofs.claims.trusted.verdict import Verdict
+from proofs.claims.trusted.points import Point
 from proofs.kernel.terms import MUL, Number, Term
 from proofs.language.balls import Real, enclosure
 from proofs.language.constants import INV, minus
+from proofs.language.domains import guards
 from proofs.language.evaluation import MAX_PRECISION, Evaluator, UndecidedError, value
-from proofs.language.parsing import Chain, Claim
-from proofs.language.printing import text
+from proofs.language.parsing import Chain, Claim, Statement
+from proofs.language.printing import plain, text
 from proofs.language.structure import head_of
 
 
-def failure(claim: Claim, target: Target, point: Point) -> Verdict:
-    witness = {claim.spellings.get(v.name, v.name): written(point[v]) for v in claim.variables}
-    place = ", ".join(f"{text(variable)} = {written(point[variable])}" for variable in claim.variables)
-    start = f"At {place}, " if place else "Here "
-    if target.undefined_term is not None:
-        return Verdict("undefined", str(claim), witness, f"{start}{named(target.undefined_term)} is undefined.")
-    part = target.false_part
+def proof(goal: Term, axioms: int) -> str:
+    basis = f"from {axioms} axiom{'s' * (axioms > 1)}" if axioms else "by arithmetic alone"
+    return f"The kernel checked a proof {basis}{', and that every term is defined' if guards(goal) else ''}."
+
+
+def false(claim: Claim, part: Statement, point: Point) -> str:
     what = "the claim" if part == claim.statement else f"the link {part}" if isinstance(part, Chain) else f"{part}"
     sides = f": {_sides(*part.sides, point=point)}" if isinstance(part, Chain) else ""
-    return Verdict("refuted", str(claim), witness, f"{start}{what} is false{sides}.")
+    return f"{_place(claim, point)} {what} is false{sides}."
+
+
+def undefined(claim: Claim, term: Term, point: Point) -> str:
+    return f"{_place(claim, point)} {named(term)} is undefined."
+
+
+def values(claim: Claim, point: Point) -> dict[str, str]:
+    return {claim.spellings.get(v.name, v.name): _written(point[v]) for v in claim.variables}
+
+
+def _place(claim: Claim, point: Point) -> str:
+    return "At" + "".join(f" {text(v)} = {_written(point[v])}," for v in claim.variables) if point else "Here"
+
+
+def _written(value: Term) -> str:
+    """An exact value in ASCII. A rational is a fraction such as 1/3 or, if that is long, a decimal such as 2e-30."""
+    if not isinstance(value, Number):
+        return plain(value)
+    return str(value.value) if len(str(value.value)) <= 12 else briefly(value)
+
+
+def briefly(value: Number) -> str:
+    """The shortest of the fraction and its exact decimals."""
+    context = Context(prec=3600)
+    decimal = context.divide(*value.value.as_integer_ratio()).normalize(context)
+    forms = [] if context.flags[Inexact] else [f"{decimal:f}", f"{decimal:e}".replace("+", "")]
+    # A decimal has to be clearly shorter, so that 1/4 and 1000 stay as they are.
+    return min([str(value.value), *forms], key=lambda form: len(form) + 2 * ("." in form) + 3 * ("e" in form))
 
 
 def named(term: Term) -> str:
