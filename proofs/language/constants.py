@@ -8,7 +8,7 @@ from functools import reduce
 
 from proofs.kernel.rules import define
 from proofs.kernel.sorts import BOOL, INT, OUTCOME, REAL
-from proofs.kernel.terms import ADD, AND, EQ, IF, LT, MUL, TRUE, Const, Number, Term, Var
+from proofs.kernel.terms import ADD, AND, EQ, IF, IMPLIES, LT, MUL, TRUE, Const, Number, Term, Var
 
 INV, SQRT, EXP, LOG, LAMBERT_W, PHI = (
     Const(name, REAL.of(REAL)) for name in ("inv", "sqrt", "exp", "log", "LambertW", "Phi")
@@ -45,6 +45,11 @@ def product(terms: list[Term]) -> Term:
 
 def conjunction(terms: list[Term]) -> Term:
     return reduce(AND, terms) if terms else TRUE
+
+
+def implies(*parts: Term) -> Term:
+    """The last part follows from the others."""
+    return reduce(lambda rest, premise: IMPLIES(premise, rest), reversed(parts))
 
 
 def is_whole(term: Term) -> Term:

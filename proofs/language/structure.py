@@ -1,12 +1,12 @@
 """Taking terms apart."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from proofs.kernel.encoding import is_interpreted
 from proofs.kernel.rules import Fact, definitions, specialise
-from proofs.kernel.sorts import BOOL, INT, OUTCOME
-from proofs.kernel.terms import AND, IMPLIES, LE, App, Const, Lambda, Symbol, Term, Var
+from proofs.kernel.sorts import BOOL, INT, OUTCOME, REAL
+from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, App, Const, Lambda, Number, Symbol, Term, Var
 
 
 def head_of(term: Term) -> Symbol | None:
@@ -15,6 +15,19 @@ def head_of(term: Term) -> Symbol | None:
 
 def arguments(term: Term) -> tuple[Term, ...]:
     return term.args if isinstance(term, App) else ()
+
+
+def exponent_of(power: Term) -> int:
+    exponent = arguments(power)[1]
+    return int(exponent.value) if isinstance(exponent, Number) else 0
+
+
+def is_comparison(formula: Term) -> bool:
+    return head_of(formula) in (LE, LT, EQ) and arguments(formula)[0].sort.fits(REAL)
+
+
+def is_connective(formula: Term) -> bool:
+    return head_of(formula) in (AND, OR, IMPLIES, NOT, EQ) and arguments(formula)[0].sort == BOOL
 
 
 def applied(function: Term, *args: Term) -> Term:
@@ -30,14 +43,14 @@ def operands(term: Term, head: Const) -> list[Term]:
     return [term]
 
 
-def subterms(terms: Iterable[Term]) -> list[Term]:
-    """Each subterm once, inner ones first, without entering lambdas."""
-    return list(dict.fromkeys(part for term in terms for part in _subterms(term)))
+def subterms(terms: Iterable[Term], stop: Callable[[Term], bool] | None = None) -> list[Term]:
+    """Each subterm once, inner ones first, without entering lambdas or the terms at which to `stop`."""
+    return list(dict.fromkeys(part for term in terms for part in _subterms(term, stop)))
 
 
 @cache
-def _subterms(term: Term) -> tuple[Term, ...]:
-    return (*subterms(arguments(term)), term)
+def _subterms(term: Term, stop: Callable[[Term], bool] | None) -> tuple[Term, ...]:
+    return (term,) if stop and stop(term) else (*subterms(arguments(term), stop), term)
 
 
 def atoms(terms: Iterable[Term]) -> list[App]:

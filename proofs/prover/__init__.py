@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import Term
-from proofs.language.structure import atoms
-from proofs.prover.algebra.quotients import is_comparison
+from proofs.language.structure import atoms, is_comparison
 from proofs.prover.core.budget import ELEMENTARY, FULL, QUICK, Budget, Exhausted
 from proofs.prover.core.lazy_facts import kept
 from proofs.prover.methods import by_definitions

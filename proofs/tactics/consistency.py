@@ -12,7 +12,7 @@ from proofs.kernel.sorts import OUTCOME, REAL
 from proofs.kernel.terms import FALSE, FORALL, IMPLIES, LE, LT, Number, Term, Var, substitute
 from proofs.language.names import OMEGA
 from proofs.language.structure import arguments, head_of
-from proofs.prover.core.derived_rules import try_arithmetic
+from proofs.prover.core.oracle import attempt
 from proofs.tactics.arithmetic_step import settle
 from proofs.tactics.clauses import Clause, Rule, clauses
 from proofs.tactics.matching import Values
@@ -43,7 +43,7 @@ def _attempts(givens: Sequence[Term], shown: Sequence[Fact], search: Search) -> 
     for group in groups:
         is_widest = not any(set(group) < set(other) for other in groups)
         if is_widest and any(not fact.hypotheses.isdisjoint(givens) for fact in group):
-            yield try_arithmetic(FALSE, group, _EFFORTS)
+            yield attempt(FALSE, group, _EFFORTS)
 
     plain = [fact for fact in inside if not fact.claim.height and head_of(fact.claim) is not IMPLIES]
     yield settle(FALSE, [*scope.facts, *plain], prover.ELEMENTARY)

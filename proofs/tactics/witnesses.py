@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from proofs.kernel.rules import Fact, arithmetic, assume, discharge, generalise
+from proofs.kernel.rules import Fact, assume, discharge, generalise
 from proofs.kernel.sorts import BOOL, INT, OUTCOME, Sort
 from proofs.kernel.terms import FORALL, IMPLIES, NOT, Term, Var, fresh
 from proofs.language.structure import applied, arguments, head_of
+from proofs.prover.core.oracle import derived
 from proofs.tactics.arithmetic_step import reachable
 from proofs.tactics.clauses import Rule
 from proofs.tactics.scope import Scope
@@ -36,8 +37,8 @@ class Witness(NamedTuple):
         if self.hypothesis not in fact.hypotheses:
             return fact
         conditional, denial = discharge(self.hypothesis, fact), NOT(fact.claim)
-        everywhere = generalise(self.variable, arithmetic(self.instance, [conditional, assume(denial)]))
-        return arithmetic(fact.claim, [conditional, discharge(denial, everywhere)])
+        everywhere = generalise(self.variable, derived(self.instance, [conditional, assume(denial)]))
+        return derived(fact.claim, [conditional, discharge(denial, everywhere)])
 
 
 def witnesses(goal: Term, scope: Scope) -> list[Witness]:

@@ -13,7 +13,7 @@ from proofs.language.constants import EXP, INV, LOG, SQRT
 from proofs.prover.calculus import exp_enclosures
 from proofs.prover.core.budget import ELEMENTARY, Budget
 from proofs.prover.core.lazy_facts import Promise, consequence, supposed
-from proofs.prover.methods.setting import Setting
+from proofs.prover.strategy import FullContext
 
 x, y = Var("x"), Var("y")
 
@@ -32,8 +32,8 @@ positive_terms = st.recursive(
 @given(positive_terms)
 def test_the_kernel_accepts_each_normal_form(term):
     known = [LT(0, x), LT(0, y)]
-    setting = Setting(map(supposed, known), LE(0, LOG(term)), Budget(ELEMENTARY, 10_000))
-    assert setting.simplest(LOG(term)).fact.hypotheses <= set(known)
+    context = FullContext(map(supposed, known), LE(0, LOG(term)), Budget(ELEMENTARY, 10_000))
+    assert context.simplest(LOG(term)).fact.hypotheses <= set(known)
 
 
 @pytest.mark.parametrize("point", ["0.5", "-7.25", "31"])

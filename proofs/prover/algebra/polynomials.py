@@ -6,7 +6,7 @@ from fractions import Fraction
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from proofs.kernel.terms import ADD, MUL, POW, Const, Number, Term
-from proofs.language.structure import arguments, head_of
+from proofs.language.structure import arguments, exponent_of, head_of
 from proofs.prover.core.budget import Exhausted
 
 Polynomial = fmpq_mpoly
@@ -55,11 +55,6 @@ def balanced(operation: Const, terms: Sequence[Term]) -> Term:
 
 def power(base: Term, exponent: int) -> Term:
     return base if exponent == 1 else POW(base, exponent)
-
-
-def exponent_of(term: Term) -> int:
-    exponent = arguments(term)[1]
-    return int(exponent.value) if isinstance(exponent, Number) else 0
 
 
 class Ring:

@@ -3,32 +3,17 @@
 The solver is far quicker on a few polynomials than on the same problem with an unknown for each division and root.
 """
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from functools import cache
 from typing import NamedTuple
 
-from proofs.kernel.sorts import BOOL, REAL
-from proofs.kernel.terms import ADD, AND, EQ, IMPLIES, LE, LT, MUL, NOT, OR, POW, App, Number, Symbol, Term
-from proofs.language.constants import INV
-from proofs.language.structure import arguments, head_of
-from proofs.prover.algebra.polynomials import (
-    ONE,
-    Polynomial,
-    Ring,
-    balanced,
-    constant,
-    exponent_of,
-    factored,
-    power,
-    raised,
-    small,
-)
+from proofs.kernel.terms import ADD, AND, EQ, LT, MUL, NOT, POW, App, Number, Term
+from proofs.language.constants import INV, implies
+from proofs.language.structure import arguments, exponent_of, head_of, is_comparison, is_connective
+from proofs.prover.algebra.polynomials import ONE, Polynomial, Ring, balanced, constant, factored, power, raised, small
 from proofs.prover.core import elementary, laws
-from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, implies, law, lemma
+from proofs.prover.core.lazy_facts import Lemma, Promise, consequence
 
 MAX_PASSES = 4
 
@@ -42,39 +27,24 @@ def _is(t: Term, top: Term, bottom: Term) -> Term:
     return AND(EQ(t * bottom, top), LT(0, bottom))
 
 
-_whole = law(lambda t: _is(t, t, Number(1)))
-_sum = law(lambda t, a, b, u, c, d: implies(_is(t, a, b), _is(u, c, d), _is(t + u, a * d + c * b, b * d)))
-_product = law(lambda t, a, b, u, c, d: implies(_is(t, a, b), _is(u, c, d), _is(t * u, a * c, b * d)))
-_rewritten = law(lambda t, u, a, b: implies(EQ(t, u), _is(u, a, b), _is(t, a, b)))
-_reduced = law(lambda t, a, b, c, d: implies(_is(t, a, b), LT(0, d), EQ(a * d, c * b), _is(t, c, d)))
-_positive_product = law(lambda x, y: implies(LT(0, x), LT(0, y), LT(0, x * y)))
-_positive_one = law(lambda: LT(0, 1))
-_positive_square = law(lambda x: implies(NOT(EQ(x, 0)), LT(0, x * x)))
-_undivided = law(lambda t, a: implies(_is(t, a, Number(1)), EQ(t, a)))
-_no_difference = law(lambda t, u: implies(EQ(u - t, 0), EQ(t, u)))
-
-
-@cache
-def _compared(relation: Symbol) -> Lemma:
-    return law(lambda t, u, a, b: implies(_is(u - t, a, b), EQ(relation(t, u), relation(0, a))))
-
-
-@lemma(lambda t, a, b, c, d: implies(_is(t, a, b), LT(0, d), EQ(a * c, b * d), _is(INV(t), c, d)))
-def _inverted(t: Term, *_: Term) -> list[Promise]:
-    return [elementary.inverse(t)]
-
-
-@lemma(lambda t, a, b: implies(_is(t, a, b), EQ(t, a * INV(b))))
-def _divided(t: Term, a: Term, b: Term) -> list[Promise]:
-    return [elementary.inverse(b)]
-
-
-def is_comparison(formula: Term) -> bool:
-    return head_of(formula) in (LE, LT, EQ) and arguments(formula)[0].sort.fits(REAL)
-
-
-def is_connective(formula: Term) -> bool:
-    return head_of(formula) in (AND, OR, IMPLIES, NOT, EQ) and arguments(formula)[0].sort == BOOL
+_whole = Lemma(lambda t: _is(t, t, Number(1)))
+_sum = Lemma(lambda t, a, b, u, c, d: implies(_is(t, a, b), _is(u, c, d), _is(t + u, a * d + c * b, b * d)))
+_product = Lemma(lambda t, a, b, u, c, d: implies(_is(t, a, b), _is(u, c, d), _is(t * u, a * c, b * d)))
+_rewritten = Lemma(lambda t, u, a, b: implies(EQ(t, u), _is(u, a, b), _is(t, a, b)))
+_reduced = Lemma(lambda t, a, b, c, d: implies(_is(t, a, b), LT(0, d), EQ(a * d, c * b), _is(t, c, d)))
+_positive_product = Lemma(lambda x, y: implies(LT(0, x), LT(0, y), LT(0, x * y)))
+_positive_one = Lemma(lambda: LT(0, 1))
+_positive_square = Lemma(lambda x: implies(NOT(EQ(x, 0)), LT(0, x * x)))
+_undivided = Lemma(lambda t, a: implies(_is(t, a, Number(1)), EQ(t, a)))
+_no_difference = Lemma(lambda t, u: implies(EQ(u - t, 0), EQ(t, u)))
+_compared = Lemma(lambda t, u, a, b, *, relation: implies(_is(u - t, a, b), EQ(relation(t, u), relation(0, a))))
+_positive_power = Lemma(lambda x, *, count: implies(LT(0, x), LT(0, power(x, count))))
+_power_as_product = Lemma(lambda x, *, count: EQ(POW(x, count), balanced(MUL, [x] * count)))
+_inverted = Lemma(
+    lambda t, a, b, c, d: implies(_is(t, a, b), LT(0, d), EQ(a * c, b * d), _is(INV(t), c, d)),
+    lambda t, *_: [elementary.inverse(t)],
+)
+_divided = Lemma(lambda t, a, b: implies(_is(t, a, b), EQ(t, a * INV(b))), lambda t, a, b: [elementary.inverse(b)])
 
 
 class Field(ABC):
@@ -159,7 +129,7 @@ class Field(ABC):
 
     def _denominator(self, factors: Counter[Term]) -> Promise:
         """That the product of some factors is positive."""
-        proofs = [_positive_power(factors[f])(f).given(proof) for f, proof in self._positive.items() if factors[f]]
+        proofs = [_positive_power(f, count=factors[f]).given(sign) for f, sign in self._positive.items() if factors[f]]
         while len(proofs) > 1:
             first, second, *rest = proofs
             proofs = [*rest, _positive_product(laws.right(first), laws.right(second)).given(first, second)]
@@ -204,7 +174,7 @@ class Field(ABC):
             return self._proof(term)
         equation = self._equations.get(term)
         if not equation and head is POW:
-            equation = _power_as_product(exponent_of(term))(args[0])
+            equation = _power_as_product(args[0], count=exponent_of(term))
         if equation:
             inner = self._unreduced(laws.right(equation))
             return _rewritten(term, *_parts(inner)).given(equation, inner)
@@ -244,7 +214,7 @@ class Field(ABC):
         if isinstance(formula, App) and is_comparison(formula):
             left, right = formula.args
             proof = self._proof(right - left)
-            return _compared(formula.head)(left, right, *_parts(proof)[1:]).given(proof)
+            return _compared(left, right, *_parts(proof)[1:], relation=formula.head).given(proof)
         if isinstance(formula, App) and is_connective(formula):
             return laws.connected(formula.head, [self.normal(part) for part in formula.args])
         return laws.equivalent(formula)
@@ -257,13 +227,3 @@ def _parts(proof: Promise) -> tuple[Term, Term, Term]:
     """The term, its numerator and its denominator."""
     scaled, top = arguments(arguments(proof.claim)[0])
     return arguments(scaled)[0], top, arguments(scaled)[1]
-
-
-@cache
-def _positive_power(exponent: int) -> Lemma:
-    return law(lambda x: implies(LT(0, x), LT(0, power(x, exponent))))
-
-
-@cache
-def _power_as_product(exponent: int) -> Lemma:
-    return law(lambda x: EQ(POW(x, exponent), balanced(MUL, [x] * exponent)))

@@ -5,12 +5,12 @@ from functools import cache
 
 from proofs.axioms import calculus
 from proofs.kernel.terms import ADD, AND, EQ, LE, LT, MUL, NOT, POW, App, Const, Lambda, Number, Term, Var
-from proofs.language.constants import EXP, INV, LOG, PHI, SQRT
+from proofs.language.constants import EXP, INV, LOG, PHI, SQRT, implies
 from proofs.language.constants import HAS_DERIVATIVE as D
-from proofs.language.structure import applied, arguments, head_of
-from proofs.prover.algebra.polynomials import balanced, exponent_of
+from proofs.language.structure import applied, arguments, exponent_of, head_of
+from proofs.prover.algebra.polynomials import balanced
 from proofs.prover.core import laws
-from proofs.prover.core.lazy_facts import Promise, axiom_at, implies, law, supposed
+from proofs.prover.core.lazy_facts import Lemma, Promise, axiom_at, supposed
 
 _OUTER = {
     EXP: calculus.derivative_of_exp,
@@ -20,6 +20,9 @@ _OUTER = {
     PHI: calculus.derivative_of_phi,
 }
 SMOOTH = (ADD, MUL, POW, *_OUTER)
+_mean_step = Lemma(
+    lambda a, b, u, v, d, *, order: implies(LT(a, b), order(0, d), NOT(order(u, v)), NOT(EQ(v - u, d * (b - a))))
+)
 
 
 @cache
@@ -106,14 +109,8 @@ def increases(low: Term, high: Term, t: Var, ordered: Promise, derivative: Promi
         theorem = axiom_at(calculus.mean_value, f, Lambda(t, g), low, high)
         smooth = derivative.discharging(closed).for_all(t)
         somewhere = theorem.given(laws.both(ordered, smooth))
-        step = _mean_step[relation](low, high, *arguments(claim), g).given(ordered, sign, supposed(NOT(claim)))
+        step = _mean_step(low, high, *arguments(claim), g, order=relation).given(ordered, sign, supposed(NOT(claim)))
         nowhere = step.discharging(open_).for_all(t).discharging(NOT(claim))
         return laws.by_contradiction(claim, arguments(somewhere.claim)[0]).given(nowhere, somewhere)
 
     return Promise(claim, lambda: derive().fact)
-
-
-_mean_step = {
-    LE: law(lambda a, b, u, v, d: implies(LT(a, b), LE(0, d), NOT(LE(u, v)), NOT(EQ(v - u, d * (b - a))))),
-    LT: law(lambda a, b, u, v, d: implies(LT(a, b), LT(0, d), NOT(LT(u, v)), NOT(EQ(v - u, d * (b - a))))),
-}

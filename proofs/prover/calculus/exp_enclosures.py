@@ -7,13 +7,10 @@ from functools import cache
 from flint import arb, fmpq
 
 from etc_sim.support.balls import working_bits
-from proofs.kernel.solver import Effort
 from proofs.kernel.terms import LE, Number, Term
-from proofs.language.constants import EXP
-from proofs.prover.core import elementary
-from proofs.prover.core.lazy_facts import Promise, consequence, implies, lemma
-
-_LINEAR = (Effort(linear=True, steps=10_000_000),)
+from proofs.language.constants import EXP, implies
+from proofs.prover.core import elementary, oracle
+from proofs.prover.core.lazy_facts import Promise, consequence, lemma
 
 
 @lemma(lambda x, y, u, v: implies(LE(0, u), LE(v, u * u), LE(x + x, y), LE(u, EXP(x)), LE(v, EXP(y))))
@@ -57,7 +54,7 @@ def exp_at_least(point: Fraction, digits: int) -> Promise:
             x, low = 2 * x, square
         return found
 
-    return Promise(claim, lambda: consequence(claim, *steps(), efforts=_LINEAR).fact)
+    return Promise(claim, lambda: consequence(claim, *steps(), efforts=oracle.LINEAR).fact)
 
 
 def tangent(x: Term, point: Fraction, digits: int) -> Promise:

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, reduce
 
-from proofs.kernel.rules import EFFORTS, Fact, arithmetic, discharge, generalise, modus_ponens, specialise
-from proofs.kernel.solver import Effort
-from proofs.kernel.sorts import BOOL, KernelError
-from proofs.kernel.terms import AND, EQ, IMPLIES, Number, Term, Var
+from proofs.kernel.rules import Fact, discharge, generalise, modus_ponens, specialise
+from proofs.kernel.sorts import BOOL
+from proofs.kernel.terms import AND, EQ, Number, Term, Var
+from proofs.language.constants import implies
 from proofs.language.structure import arguments, head_of, unfolding, variables
+from proofs.prover.core import oracle
 
 
 def instance(fact: Fact, *values: Term | int | Fraction) -> Fact:
@@ -25,21 +26,14 @@ def discharged(hypotheses: Sequence[Term], fact: Fact) -> Fact:
     return reduce(lambda rest, hypothesis: discharge(hypothesis, rest), reversed(hypotheses), fact)
 
 
-def try_arithmetic(claim: Term, premises: Iterable[Fact] = (), efforts: Iterable[Effort] = EFFORTS) -> Fact | None:
-    try:
-        return arithmetic(claim, premises, efforts)
-    except KernelError:
-        return None
-
-
 _p, _q = Var("p", BOOL), Var("q", BOOL)
 
 
 @cache
 def _law(conclusion: Term, *premises: Term) -> Fact:
     """A valid inference, proved once for all values of its variables, so that using it needs no solver."""
-    claim = reduce(lambda rest, premise: IMPLIES(premise, rest), reversed(premises), conclusion)
-    return for_all(variables([claim]), arithmetic(claim))
+    claim = implies(*premises, conclusion)
+    return for_all(variables([claim]), oracle.derived(claim))
 
 
 def by_law(conclusion: Term, premises: Sequence[Term], values: Sequence[Term], *facts: Fact) -> Fact:

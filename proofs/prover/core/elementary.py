@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from proofs.axioms import algebra
 from proofs.kernel.terms import AND, EQ, LE, LT, NOT, OR, Term
-from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, SQRT
-from proofs.prover.core.lazy_facts import Promise, axiom_at, implies, law, lemma
+from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, SQRT, implies
+from proofs.prover.core.lazy_facts import Lemma, Promise, axiom_at, lemma
 
 HALF = Fraction(1, 2)
 
@@ -126,7 +126,7 @@ def floor_of_integer(i: Term) -> list[Promise]:
     return [floor_bounds(i)]
 
 
-integer_gap = law(lambda i, j: OR(LE(i, j), LE(j + 1, i)))
+integer_gap = Lemma(lambda i, j: OR(LE(i, j), LE(j + 1, i)))
 
 
 @lemma(lambda x: implies(LE(-EXP(-1), x), AND(LE(-1, LAMBERT_W(x)), EQ(LAMBERT_W(x) * EXP(LAMBERT_W(x)), x))))

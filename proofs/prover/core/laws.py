@@ -1,28 +1,29 @@
 """Equality, cases and cuts, for promises."""
 
 from collections.abc import Callable
-from functools import cache
 
 from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, Symbol, Term
+from proofs.language.constants import implies
 from proofs.language.structure import arguments, head_of
-from proofs.prover.core.lazy_facts import Lemma, Promise, implies, law, supposed
+from proofs.prover.core.lazy_facts import Lemma, Promise, supposed
 
-same = law(lambda x: EQ(x, x))
-equivalent = law(lambda p: EQ(p, p))
-excluded_middle = law(lambda p: OR(p, NOT(p)))
-either_order = law(lambda x, y: OR(LE(x, y), LE(y, x)))
-trichotomy = law(lambda x, y: OR(LT(x, y), OR(LT(y, x), EQ(x, y))))
-by_contradiction = law(lambda p, q: implies(implies(NOT(p), q), NOT(q), p))
+same = Lemma(lambda x: EQ(x, x))
+equivalent = Lemma(lambda p: EQ(p, p))
+excluded_middle = Lemma(lambda p: OR(p, NOT(p)))
+either_order = Lemma(lambda x, y: OR(LE(x, y), LE(y, x)))
+trichotomy = Lemma(lambda x, y: OR(LT(x, y), OR(LT(y, x), EQ(x, y))))
+by_contradiction = Lemma(lambda p, q: implies(implies(NOT(p), q), NOT(q), p))
 
-_symmetry = law(lambda x, y: implies(EQ(x, y), EQ(y, x)))
-_transitivity = law(lambda x, y, z: implies(EQ(x, y), EQ(y, z), EQ(x, z)))
-_congruence = law(lambda f, x, y: implies(EQ(x, y), EQ(f(x), f(y))))
-_forwards = law(lambda p, q: implies(EQ(p, q), p, q))
-_backwards = law(lambda p, q: implies(EQ(p, q), q, p))
-_negations = law(lambda p, q: implies(EQ(p, q), EQ(NOT(p), NOT(q))))
-_both = law(lambda p, q: implies(p, q, AND(p, q)))
-_cases = law(lambda p, q, r: implies(OR(p, q), IMPLIES(p, r), IMPLIES(q, r), r))
-_sides = law(lambda p, q: implies(AND(p, q), p)), law(lambda p, q: implies(AND(p, q), q))
+_symmetry = Lemma(lambda x, y: implies(EQ(x, y), EQ(y, x)))
+_transitivity = Lemma(lambda x, y, z: implies(EQ(x, y), EQ(y, z), EQ(x, z)))
+_congruence = Lemma(lambda f, x, y: implies(EQ(x, y), EQ(f(x), f(y))))
+_forwards = Lemma(lambda p, q: implies(EQ(p, q), p, q))
+_backwards = Lemma(lambda p, q: implies(EQ(p, q), q, p))
+_negations = Lemma(lambda p, q: implies(EQ(p, q), EQ(NOT(p), NOT(q))))
+_connection = Lemma(lambda p, q, r, s, *, link: implies(EQ(p, q), EQ(r, s), EQ(link(p, r), link(q, s))))
+_both = Lemma(lambda p, q: implies(p, q, AND(p, q)))
+_cases = Lemma(lambda p, q, r: implies(OR(p, q), IMPLIES(p, r), IMPLIES(q, r), r))
+_sides = Lemma(lambda p, q: implies(AND(p, q), p)), Lemma(lambda p, q: implies(AND(p, q), q))
 
 
 def right(equation: Promise) -> Term:
@@ -56,12 +57,7 @@ def backwards(equivalence: Promise, known: Promise) -> Promise:
 def connected(connective: Symbol, equivalences: list[Promise]) -> Promise:
     """The equivalence of two formulas with the same connective, from that of their parts."""
     sides = [side for equivalence in equivalences for side in arguments(equivalence.claim)]
-    return (_negations if connective is NOT else _connection(connective))(*sides).given(*equivalences)
-
-
-@cache
-def _connection(connective: Symbol) -> Lemma:
-    return law(lambda p, q, r, s: IMPLIES(EQ(p, q), IMPLIES(EQ(r, s), EQ(connective(p, r), connective(q, s)))))
+    return (_negations(*sides) if connective is NOT else _connection(*sides, link=connective)).given(*equivalences)
 
 
 def both(first: Promise, second: Promise) -> Promise:

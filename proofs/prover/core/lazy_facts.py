@@ -5,18 +5,18 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cached_property, partial, reduce
+from functools import cache, cached_property, partial, reduce
+from typing import Any
 
-from proofs.kernel.rules import EFFORTS, Fact, arithmetic, assume, discharge, modus_ponens
-from proofs.kernel.solver import Effort
+from proofs.kernel.rules import Fact, assume, discharge, modus_ponens
 from proofs.kernel.sorts import BOOL, INT, REAL, KernelError
 from proofs.kernel.terms import IMPLIES, Number, Term, Var, forall
 from proofs.language.structure import applied, arguments
+from proofs.prover.core import oracle
 from proofs.prover.core.derived_rules import for_all, instance
 
 # The variables of a lemma are real, but for these.
 _SORTS = dict.fromkeys("pqrs", BOOL) | dict.fromkeys("ij", INT) | dict.fromkeys("fg", REAL.of(REAL))
-_POLYNOMIAL = (Effort(relaxed=True, steps=3_000_000), EFFORTS[0])
 
 
 class Promise:
@@ -56,40 +56,37 @@ def supposed(claim: Term) -> Promise:
     return Promise(claim, lambda: assume(claim))
 
 
-def consequence(claim: Term, *premises: Promise, efforts: Iterable[Effort] = _POLYNOMIAL) -> Promise:
+def consequence(claim: Term, *premises: Promise, efforts: oracle.Efforts = oracle.POLYNOMIAL) -> Promise:
     """A claim that follows by plain arithmetic."""
-    return Promise(claim, lambda: arithmetic(claim, [premise.fact for premise in premises], efforts))
+    return Promise(claim, lambda: oracle.derived(claim, [premise.fact for premise in premises], efforts))
 
 
-def implies(*parts: Term) -> Term:
-    """The last part follows from the others."""
-    return reduce(lambda rest, premise: IMPLIES(premise, rest), reversed(parts))
+Reasons = Callable[..., Iterable[Promise]]
 
 
 class Lemma:
-    """A statement, and what it follows from. It is proved when first used; call it for an instance."""
+    """A statement, and what it follows from. It is proved once, when first used; call it for an instance.
 
-    def __init__(self, statement: Callable[..., Term], reasons: Callable[..., Iterable[Promise]]) -> None:
-        self._statement, self._reasons = statement, reasons
+    Both are functions of its variables. Keyword-only parameters choose among a family of lemmas.
+    With no reasons it is a law of arithmetic, which the solver sees once, however large its instances are.
+    """
 
-    @cached_property
-    def fact(self) -> Fact:
-        variables = [Var(name, _SORTS.get(name, REAL)) for name in inspect.signature(self._statement).parameters]
-        return for_all(variables, consequence(self._statement(*variables), *self._reasons(*variables)).fact)
+    def __init__(self, statement: Callable[..., Term], reasons: Reasons = lambda *_, **__: ()) -> None:
+        self.statement, self.reasons, self.general = statement, reasons, cache(self._proved)
 
-    def __call__(self, *values: Term | int | Fraction) -> Promise:
+    def _proved(self, **choice: Any) -> Fact:
+        variables = [Var(name, _SORTS.get(name, REAL)) for name in inspect.getfullargspec(self.statement).args]
+        proof = consequence(self.statement(*variables, **choice), *self.reasons(*variables, **choice))
+        return for_all(variables, proof.fact)
+
+    def __call__(self, *values: Term | int | Fraction, **choice: Any) -> Promise:
         terms = [value if isinstance(value, Term) else Number(value) for value in values]
-        return Promise(self._statement(*terms), lambda: instance(self.fact, *terms))
+        return Promise(self.statement(*terms, **choice), lambda: instance(self.general(**choice), *terms))
 
 
-def lemma(statement: Callable[..., Term]) -> Callable[[Callable[..., Iterable[Promise]]], Lemma]:
+def lemma(statement: Callable[..., Term]) -> Callable[[Reasons], Lemma]:
     """State a lemma. The decorated function lists what it follows from."""
     return partial(Lemma, statement)
-
-
-def law(statement: Callable[..., Term]) -> Lemma:
-    """A lemma that holds by arithmetic alone. The solver sees it once, however large its instances are."""
-    return Lemma(statement, lambda *_: ())
 
 
 def axiom_at(axiom: Fact, *values: Term | int | Fraction) -> Promise:

@@ -4,21 +4,20 @@ from collections.abc import Iterator
 
 from proofs.kernel.terms import Number, Term
 from proofs.language.constants import EXP, LOG, SQRT, over
-from proofs.language.structure import arguments, head_of, subterms
+from proofs.language.structure import arguments, head_of, is_comparison, subterms
+from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import Polynomial, factored
-from proofs.prover.algebra.quotients import is_comparison
-from proofs.prover.methods.setting import Setting
 
 
-def dependants(setting: Setting, polynomial: Polynomial, x: Term) -> list[Term]:
-    return [unknown for unknown in setting.ring.unknowns(polynomial) if x in subterms([unknown])]
+def dependants(context: Context, polynomial: Polynomial, x: Term) -> list[Term]:
+    return [unknown for unknown in context.ring.unknowns(polynomial) if x in subterms([unknown])]
 
 
-def zeros(setting: Setting, term: Term, x: Term) -> Iterator[Term]:
+def zeros(context: Context, term: Term, x: Term) -> Iterator[Term]:
     """Values of x, in closed form, at which a term may be 0."""
-    ring, top = setting.ring, setting.quotient(term).top
+    ring, top = context.ring, context.quotient(term).top
     for factor, _ in factored(top)[1] if top else ():
-        if len(found := dependants(setting, factor, x)) != 1:
+        if len(found := dependants(context, factor, x)) != 1:
             continue
         [unknown] = found
         c, *rest = map(ring.term, ring.coefficients(factor, unknown))
@@ -33,23 +32,23 @@ def zeros(setting: Setting, term: Term, x: Term) -> Iterator[Term]:
             inverses: dict[Term | None, Term] = {LOG: EXP(value), EXP: LOG(value), SQRT: value * value}
             if unknown is x:
                 yield value
-            elif (inverse := inverses.get(head_of(unknown))) and setting.sample.is_finite(inverse).any():
-                yield from zeros(setting, arguments(unknown)[0] - inverse, x)
+            elif (inverse := inverses.get(head_of(unknown))) and context.sample.is_finite(inverse).any():
+                yield from zeros(context, arguments(unknown)[0] - inverse, x)
 
 
-def ends(setting: Setting, x: Term) -> Iterator[Term]:
-    for _, known in setting.known():
+def ends(context: Context, x: Term) -> Iterator[Term]:
+    for _, known in context.known():
         for formula in filter(is_comparison, subterms([known.claim])):
-            yield from zeros(setting, arguments(formula)[1], x)
+            yield from zeros(context, arguments(formula)[1], x)
 
 
-def special(setting: Setting, terms: list[Term], x: Term) -> Iterator[Term]:
+def special(context: Context, terms: list[Term], x: Term) -> Iterator[Term]:
     """Where an exponential is 1 or a logarithm is 0, and where two of them agree."""
     functions = [term for term in subterms(terms) if head_of(term) in (EXP, LOG)]
     for position, function in enumerate(functions):
         [inner] = arguments(function)
-        yield from zeros(setting, inner - 1 if head_of(function) is LOG else inner, x)
+        yield from zeros(context, inner - 1 if head_of(function) is LOG else inner, x)
         for other in functions[:position]:
             if head_of(other) is head_of(function):
-                yield from zeros(setting, inner - arguments(other)[0], x)
+                yield from zeros(context, inner - arguments(other)[0], x)
     yield from (Number(0), Number(1))

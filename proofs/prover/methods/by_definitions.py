@@ -7,13 +7,10 @@ from math import isclose
 
 from proofs.axioms import algebra
 from proofs.kernel.rules import Fact
-from proofs.kernel.solver import Effort
 from proofs.kernel.terms import EQ, IMPLIES, App, Term
 from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, SQRT, conjunction
-from proofs.language.structure import atoms, unfolding
-from proofs.prover.algebra.quotients import is_comparison
-from proofs.prover.core import elementary
-from proofs.prover.core.derived_rules import try_arithmetic
+from proofs.language.structure import atoms, is_comparison, unfolding
+from proofs.prover.core import elementary, oracle
 from proofs.prover.core.lazy_facts import Promise, axiom_at
 from proofs.prover.numeric.fingerprint import alike, fingerprint
 from proofs.prover.numeric.floats import ABBREVIATIONS
@@ -28,7 +25,6 @@ _MEANINGS: dict[Term, Callable[..., Promise]] = {
     LOG: elementary.exp_of_log,
     LAMBERT_W: elementary.lambert,
 }
-_EFFORTS = (Effort(steps=30_000), Effort(relaxed=True, steps=100_000))
 
 
 def meanings(terms: Iterable[Term]) -> list[Fact]:
@@ -55,7 +51,7 @@ def twins(present: list[App]) -> Iterator[tuple[Term, list[Term]]]:
 def congruences(present: list[App]) -> list[Fact]:
     """The solver for real polynomials does not know that functions respect equality."""
     claims = [IMPLIES(conjunction(needs), same) for same, needs in twins(present) if all(map(is_comparison, needs))]
-    fact = try_arithmetic(conjunction(claims)) if claims else None
+    fact = oracle.attempt(conjunction(claims)) if claims else None
     return [fact] if fact else []
 
 
@@ -69,14 +65,14 @@ def _products(exponents: list[Term]) -> Iterator[Promise]:
 
 
 def search(goal: Term, premises: Sequence[Fact], seconds: float) -> Fact | None:
-    efforts = [effort._replace(seconds=seconds) for effort in _EFFORTS]
+    efforts = tuple(effort._replace(seconds=seconds) for effort in oracle.BRIEF)
     terms = [goal, *(premise.claim for premise in premises)]
     known = meanings(terms)
     present = atoms([*terms, *(fact.claim for fact in known)])
     exponents = [atom.args[0] for atom in present if atom.head is EXP]
     known += [*premises, *congruences(present), *(product.fact for product in _products(exponents))]
-    if (fact := try_arithmetic(goal, known, efforts)) or not 0 < len(exponents) <= MAX_EXPONENTS:
+    if (fact := oracle.attempt(goal, known, efforts)) or not 0 < len(exponents) <= MAX_EXPONENTS:
         return fact
     known += [elementary.exp_side_of_one(a).fact for a in exponents]
     known += [elementary.exp_order(a, b).fact for a, b in combinations(exponents, 2)]
-    return try_arithmetic(goal, known, efforts)
+    return oracle.attempt(goal, known, efforts)

@@ -1,32 +1,27 @@
 """The lemma instances that might help with a goal, and which spurious points each would rule out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from itertools import combinations, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from proofs.axioms import calculus
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import Number, Term, Var
-from proofs.language.constants import EXP, LOG, PHI, PI, total
-from proofs.language.structure import arguments, head_of, subterms
-from proofs.prover.algebra.quotients import is_comparison
+from proofs.language.constants import EXP, LOG, PI, total
+from proofs.language.structure import arguments, head_of, is_comparison, subterms
+from proofs.prover.algebra.context import Context
 from proofs.prover.calculus import exp_enclosures, textbook_bounds
 from proofs.prover.core import elementary, laws
-from proofs.prover.core.budget import APPROXIMATE, FULL
-from proofs.prover.core.lazy_facts import Lemma, Promise, kept
+from proofs.prover.core.budget import APPROXIMATE
+from proofs.prover.core.lazy_facts import Promise, kept
 from proofs.prover.numeric.floats import ROUNDING, Array, Points, Value
 from proofs.prover.numeric.sampling import Sample
 
-if TYPE_CHECKING:
-    from proofs.prover.methods.setting import Setting
-
-MAX_EXPONENTS, MAX_POINT, MAX_ORDER = 8, 200, 24
+MAX_EXPONENTS, MAX_POINT = 8, 200
 
 _QUANTILES, _DIGITS = (0.02, 0.15, 0.3, 0.5, 0.7, 0.85, 0.98), (2, 3, 4, 6, 9, 12)
 _x = Var("x")
@@ -44,8 +39,8 @@ class Candidates(NamedTuple):
 class Pool:
     """`exponents` are the terms a for which the problem holds exp(a), and `terms` is all that occurs in it."""
 
-    def __init__(self, setting: Setting, exponents: Sequence[Term], terms: Sequence[Term]) -> None:
-        self._setting, self._exponents, self._terms = setting, exponents[:MAX_EXPONENTS], terms
+    def __init__(self, context: Context, exponents: Sequence[Term], terms: Sequence[Term]) -> None:
+        self._context, self._exponents, self._terms = context, exponents[:MAX_EXPONENTS], terms
 
     @np.errstate(all="ignore")
     def cover(self, spurious: Sample, allowance: int) -> list[Promise] | None:
@@ -77,14 +72,13 @@ class Pool:
         x, exp_x = _combined(spurious, exponents, rows)
         points = Points({_x: x, EXP(_x): exp_x}, {})
         for shape, cost in ((elementary.exp_side_of_one, 1), (elementary.exp_above_line, 1.2)):
-            yield Candidates(
-                cost + costs, points.truth(shape(_x).claim).fails, partial(_instance, shape, rows, exponents)
-            )
+            fails = points.truth(shape(_x).claim).fails
+            yield Candidates(cost + costs, fails, partial(_instance, shape, rows, exponents))
         simple = costs <= 1
         points = points.only(simple)
-        for shape, cost in textbook_bounds.EXPONENTIAL if self._setting.budget.level >= APPROXIMATE else ():
-            fails = points.truth(shape(_x).claim).fails
-            yield Candidates(cost + costs[simple], fails, partial(_instance, shape, rows[simple], exponents))
+        for bound, cost in textbook_bounds.EXPONENTIAL if self._context.budget.level >= APPROXIMATE else ():
+            fails, at = points.truth(bound(_x).claim).fails, partial(bound, search=self._context.search)
+            yield Candidates(cost + costs[simple], fails, partial(_instance, at, rows[simple], exponents))
 
     def _numeric(self, spurious: Sample, left: Array) -> Iterator[Candidates]:
         """Tangents with rational coefficients, near the points that are left."""
@@ -112,24 +106,12 @@ class Pool:
             yield Candidates(costs, rules_out, partial(_tangent, exponent, point, digits, sign))
 
     def _listed(self, spurious: Sample) -> Iterator[Candidates]:
-        if listed := [*self._normal(), *self._whole(spurious)]:
+        digits = [(1, kept(calculus.pi_digits))] * (PI in self._terms)
+        normal = textbook_bounds.on_normal(self._terms, self._context.budget.level, self._context.search)
+        if listed := [*digits, *normal, *self._whole(spurious)]:
             costs, promises = zip(*listed, strict=True)
-            yield Candidates(
-                np.array(costs), np.array([spurious.fails(p.claim) for p in promises]), promises.__getitem__
-            )
-
-    def _normal(self) -> Iterator[tuple[float, Promise]]:
-        points = [arguments(term)[0] for term in self._terms if head_of(term) is PHI]
-        if PI in self._terms:
-            yield 1, kept(calculus.pi_digits)
-        for point, sign, (bound, cost, level) in product(points, (1, -1), textbook_bounds.NORMAL):
-            if self._setting.budget.level >= level:
-                yield cost, bound(sign * point)
-        for point, sign in product(points if self._setting.budget.level >= FULL else (), (1, -1)):
-            for order in range(MAX_ORDER if not point.free else 4):
-                yield 2 + order / 2, textbook_bounds.phi_series(order)(sign * point)
-        for (first, second), sign in product(combinations(points, 2), (1, -1)):
-            yield 1, textbook_bounds.phi_order(first, sign * second)
+            fails = [spurious.fails(promise.claim) for promise in promises]
+            yield Candidates(np.array(costs), np.array(fails), promises.__getitem__)
 
     def _whole(self, spurious: Sample) -> Iterator[tuple[float, Promise]]:
         """No integer lies between two neighbours."""
@@ -200,7 +182,7 @@ def _combined(spurious: Sample, exponents: Sequence[Term], rows: Array) -> tuple
         return Value(rows @ a + lost, abs(rows) @ da), Value(exponential, exponential * (abs(rows) @ error))
 
 
-def _instance(shape: Lemma, rows: Array, exponents: Sequence[Term], row: int) -> Promise:
+def _instance(shape: Callable[[Term], Promise], rows: Array, exponents: Sequence[Term], row: int) -> Promise:
     return shape(
         total([Fraction(scale) * exponent for scale, exponent in zip(rows[row], exponents, strict=True) if scale])
     )

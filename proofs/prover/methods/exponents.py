@@ -1,25 +1,20 @@
 """Writing an exponential through those met before, so that exp(2x) becomes exp(x)² and exp(log(x)/2) becomes √x."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from flint import fmpq_mat
 
 from proofs.kernel.terms import Number, Term
 from proofs.language.constants import EXP, LOG
 from proofs.language.structure import arguments, head_of
+from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import fraction, leading
 from proofs.prover.core import elementary, laws
 from proofs.prover.core.lazy_facts import Promise
-
-if TYPE_CHECKING:
-    from proofs.prover.methods.setting import Setting
 
 MAX_ROOT, MAX_FACTORS, MAX_NUMERIC_POWER = 12, 24, 200
 
@@ -30,60 +25,60 @@ def exponent(pair: Promise) -> Term:
     return arguments(arguments(pair.claim)[0])[0]
 
 
-def rewrite_exp(setting: Setting, x: Term) -> Promise | None:
+def rewrite_exp(context: Context, x: Term) -> Promise | None:
     if x is Number(0):
         return elementary.exp_zero()
-    if x in setting.pairs:
-        return setting.pairs[x]
-    if split := _without_logarithm(setting, x):
+    if x in context.pairs:
+        return context.pairs[x]
+    if split := _without_logarithm(context, x):
         return split
-    known = list(setting.pairs.values())
+    known = list(context.pairs.values())
     with_one = [*known, laws.same(EXP(1))] if x.free else known
-    found = [c for basis in (known, known[::-1], with_one) if (c := _combination(setting, x, basis))]
+    found = [c for basis in (known, known[::-1], with_one) if (c := _combination(context, x, basis))]
     combination = min(found, key=_denominator, default=None)
-    if combination and (equation := _through(setting, x, combination)):
+    if combination and (equation := _through(context, x, combination)):
         return equation
-    setting.pairs[x] = laws.same(EXP(x))
-    setting.meanings[EXP(x)].append(elementary.exp_positive(x))
+    context.pairs[x] = laws.same(EXP(x))
+    context.meanings[EXP(x)].append(elementary.exp_positive(x))
     return None
 
 
-def _through(setting: Setting, x: Term, combination: Combination) -> Promise | None:
+def _through(context: Context, x: Term, combination: Combination) -> Promise | None:
     """exp(x) as a product of powers. If it is a cube root or higher it stays, and is recorded as a root."""
     degree = _denominator(combination)
     whole = _product([(scale * degree, pair) for scale, pair in combination])
     [(scale, pair), *others] = combination
     if degree == 1:
-        return _restated(setting, x, whole)
+        return _restated(context, x, whole)
     if not others and scale.numerator != 1:
         root = EXP(Fraction(1, degree) * exponent(pair))
-        return _restated(setting, x, _power(laws.same(root), scale.numerator))
+        return _restated(context, x, _power(laws.same(root), scale.numerator))
     if degree == 2:
-        return _restated(setting, x, elementary.exp_of_half(exponent(whole), laws.right(whole)).given(whole))
+        return _restated(context, x, elementary.exp_of_half(exponent(whole), laws.right(whole)).given(whole))
     raised = _power(laws.same(EXP(x)), degree)
-    setting.add_root(EXP(x), degree, laws.chain(laws.reverse(raised), _restated(setting, exponent(raised), whole)))
+    context.add_root(EXP(x), degree, laws.chain(laws.reverse(raised), _restated(context, exponent(raised), whole)))
     return None
 
 
-def _without_logarithm(setting: Setting, x: Term) -> Promise | None:
+def _without_logarithm(context: Context, x: Term) -> Promise | None:
     """exp(c·log(y) + z) = exp(c·log(y))·exp(z)."""
-    top, bottom = setting.quotient(x)
-    for unknown in setting.ring.unknowns(top):
-        if head_of(unknown) is LOG and unknown in setting.pairs:
-            rest, slope, *higher = setting.ring.coefficients(top, unknown)
-            scale, remainder = divmod(slope, setting.expanded(bottom))
+    top, bottom = context.quotient(x)
+    for unknown in context.ring.unknowns(top):
+        if head_of(unknown) is LOG and unknown in context.pairs:
+            rest, slope, *higher = context.ring.coefficients(top, unknown)
+            scale, remainder = divmod(slope, context.expanded(bottom))
             if scale.is_constant() and not (scale.is_zero() or remainder or higher or rest.is_zero()):
                 part = leading(scale) * unknown
-                if _is_modest([(leading(scale), setting.pairs[unknown])]):
-                    return _restated(setting, x, _times(laws.same(EXP(part)), laws.same(EXP(x - part))))
+                if _is_modest([(leading(scale), context.pairs[unknown])]):
+                    return _restated(context, x, _times(laws.same(EXP(part)), laws.same(EXP(x - part))))
     return None
 
 
-def _combination(setting: Setting, x: Term, basis: Sequence[Promise]) -> Combination | None:
+def _combination(context: Context, x: Term, basis: Sequence[Promise]) -> Combination | None:
     """Solve for the coefficients, using the earliest members of the basis that will do."""
-    quotients = [setting.quotient(term) for term in (*map(exponent, basis), x)]
+    quotients = [context.quotient(term) for term in (*map(exponent, basis), x)]
     common = reduce(Counter.__or__, (bottom for _, bottom in quotients))
-    columns = [(top * setting.expanded(common - bottom)).to_dict() for top, bottom in quotients]
+    columns = [(top * context.expanded(common - bottom)).to_dict() for top, bottom in quotients]
     monomials = list(dict.fromkeys(monomial for column in columns for monomial in column))
     solved, rank = fmpq_mat([[column.get(monomial, 0) for column in columns] for monomial in monomials]).rref()
     combination = []
@@ -126,6 +121,6 @@ def _product(combination: Combination) -> Promise:
     return reduce(_times, (_power(pair, int(scale)) for scale, pair in combination))
 
 
-def _restated(setting: Setting, x: Term, pair: Promise) -> Promise:
+def _restated(context: Context, x: Term, pair: Promise) -> Promise:
     """exp(x) = …, from the same for an exponent that is equal to x."""
-    return laws.chain(laws.inside(EXP, setting.equal(x, exponent(pair))), pair)
+    return laws.chain(laws.inside(EXP, context.equal(x, exponent(pair))), pair)

@@ -1,24 +1,22 @@
 """Proving 0 ≤ F(x) from the value of F at an anchor, and the sign of F′ between there and x."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
 from proofs.kernel.sorts import REAL
 from proofs.kernel.terms import ABS, AND, EQ, LE, LT, Const, Lambda, Term, Var, fresh, substitute
-from proofs.language.constants import EXP, INV, total
+from proofs.language.constants import EXP, INV, implies, total
 from proofs.language.structure import arguments, head_of, subterms
+from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import ONE, Polynomial, factored
 from proofs.prover.calculus.derivatives import SMOOTH, differentiable, increases, slope, varied, without_powers
 from proofs.prover.core import elementary, laws
-from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, implies, law, lemma, supposed
+from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, supposed
 from proofs.prover.methods import anchors
-from proofs.prover.methods.setting import Setting
 from proofs.prover.numeric.floats import Array, Points, exactly, unknowns
 from proofs.prover.numeric.sampling import Sample
 
@@ -31,7 +29,7 @@ MAX_PLANS, MAX_VARIABLES, MAX_FUNCTIONS, FUNCTION_WORK = 3, 4, 10, 2
 class Function:
     """The goal's polynomial over a positive divisor, as a function of x."""
 
-    setting: Setting
+    context: Context
     goal: Term
     x: Term
     divisor: Term
@@ -46,7 +44,7 @@ class Function:
 
     @cached_property
     def body(self) -> Term:
-        quotient = self.setting.simplified(arguments(self.goal)[1] * INV(self.divisor))
+        quotient = self.context.simplified(arguments(self.goal)[1] * INV(self.divisor))
         return without_powers(varied(quotient, self.x, self.t))
 
     def at(self, value: Term) -> Term:
@@ -59,19 +57,19 @@ class Function:
     @cached_property
     def difficulty(self) -> float:
         """A guess at how hard the sign of the slope is."""
-        top = self.setting.quotient(self.slope).top
+        top = self.context.quotient(self.slope).top
         hard = [f for f, _ in (factored(top)[1] if top else ()) if len(f) > 1]
-        functions = {u for factor in hard for u in _transcendental(self.setting, factor)}
+        functions = {u for factor in hard for u in _transcendental(self.context, factor)}
         own = [function for function in functions if self.x in subterms([function])]
         size = sum(len(factor) + int(factor.total_degree()) for factor in hard)
         return 3 * len(own) + len(functions) / 2 + math.log1p(size)
 
     def goal_from(self, positive: Promise) -> Promise:
         """The goal, from the sign of the function at x."""
-        setting, polynomial, value = self.setting, arguments(self.goal)[1], self.at(self.x)
-        sign = setting.holds(LT(0, self.divisor)) or consequence(LT(0, self.divisor))
-        product = setting.equal(value * self.divisor, polynomial)
-        return _scaled(head_of(self.goal))(value, self.divisor, polynomial).given(sign, product, positive)
+        context, polynomial, value = self.context, arguments(self.goal)[1], self.at(self.x)
+        sign = context.holds(LT(0, self.divisor)) or consequence(LT(0, self.divisor))
+        product = context.equal(value * self.divisor, polynomial)
+        return _scaled(value, self.divisor, polynomial, order=head_of(self.goal)).given(sign, product, positive)
 
     def rises(self, sample: Sample, start: Array, direction: int) -> bool:
         """Whether, at the sample, it seems to grow in this direction all the way between `start` and x."""
@@ -94,11 +92,11 @@ class Plan:
     cost: float
 
 
-def by_monotonicity(setting: Setting, goal: Term, written: Term, prove: Prove) -> Promise | None:
+def by_monotonicity(context: Context, goal: Term, written: Term, prove: Prove) -> Promise | None:
     """`goal` is the normal form of `written`."""
-    if head_of(goal) not in (LE, LT) or not setting.sample.size:
+    if head_of(goal) not in (LE, LT) or not context.sample.size:
         return None
-    functions = sorted(_functions(setting, goal, written), key=lambda function: function.difficulty)
+    functions = sorted(_functions(context, goal, written), key=lambda function: function.difficulty)
     plans = [plan for function in functions[:MAX_FUNCTIONS] for plan in _plans(function, written)]
     for plan in sorted(plans, key=lambda plan: plan.cost)[:MAX_PLANS]:
         proof = _from_infinity(plan, prove) if plan.anchor is None else _from_anchor(plan, plan.anchor, prove)
@@ -107,46 +105,41 @@ def by_monotonicity(setting: Setting, goal: Term, written: Term, prove: Prove) -
     return None
 
 
-def _transcendental(setting: Setting, polynomial: Polynomial) -> list[Term]:
-    return [
-        term for term in _smooth_parts(setting.ring.term(polynomial)) if setting.is_transcendental(term) and term.free
-    ]
+def _transcendental(context: Context, polynomial: Polynomial) -> list[Term]:
+    parts = subterms([context.ring.term(polynomial)], _is_rough)
+    return [term for term in parts if context.is_transcendental(term) and term.free]
 
 
-def _smooth_parts(term: Term) -> list[Term]:
-    """The subterms with only smooth functions above them."""
-    inner = [part for arg in arguments(term) for part in _smooth_parts(arg)] if head_of(term) in SMOOTH else []
-    return list(dict.fromkeys([*inner, term]))
+def _is_rough(term: Term) -> bool:
+    return head_of(term) not in SMOOTH
 
 
-def _functions(setting: Setting, goal: Term, written: Term) -> Iterator[Function]:
+def _functions(context: Context, goal: Term, written: Term) -> Iterator[Function]:
     """Dividing by a logarithm's coefficient, or by the rest beside an exponential, leaves a simpler slope."""
-    ring = setting.ring
+    ring = context.ring
     polynomial = ring.polynomial(arguments(goal)[1])
-    functions = _transcendental(setting, polynomial)
+    functions = _transcendental(context, polynomial)
     factors = factored(polynomial)[1]
-    signs = [setting.sign(factor) if len(factor) < len(polynomial) else 0 for factor, _ in factors]
+    signs = [context.sign(factor) if len(factor) < len(polynomial) else 0 for factor, _ in factors]
     common = math.prod(((sign * f) ** k for sign, (f, k) in zip(signs, factors, strict=True) if sign), start=ONE)
     left, right = arguments(written)
-    for x in [part for part in _smooth_parts(total(functions)) if part.free and head_of(part) not in SMOOTH][
-        :MAX_VARIABLES
-    ]:
-        divisors = [common, setting.expanded(setting.quotient(right - left).bottom)]
-        for function in anchors.dependants(setting, polynomial, x):
+    for x in [part for part in subterms(functions, _is_rough) if part.free and _is_rough(part)][:MAX_VARIABLES]:
+        divisors = [common, context.expanded(context.quotient(right - left).bottom)]
+        for function in anchors.dependants(context, polynomial, x):
             if function in functions:
                 rest, *_, top = ring.coefficients(polynomial, function)
                 generator = ring.unknown(function)
                 divisors += [top, rest, top * generator] if head_of(function) is EXP else [top]
-        signed = [setting.sign(divisor) * divisor for divisor in divisors if divisor]
+        signed = [context.sign(divisor) * divisor for divisor in divisors if divisor]
         for divisor in dict.fromkeys(ring.term(divisor) for divisor in signed if divisor):
-            setting.budget.spend(FUNCTION_WORK)
-            yield Function(setting, goal, x, divisor)
+            context.budget.spend(FUNCTION_WORK)
+            yield Function(context, goal, x, divisor)
 
 
 def _plans(function: Function, written: Term) -> Iterator[Plan]:
-    setting, x, sample = function.setting, function.x, function.setting.sample
-    turns = list(anchors.zeros(setting, function.slope, x))
-    places = [*anchors.ends(setting, x), *turns, *anchors.special(setting, [written, function.goal], x)]
+    context, x, sample = function.context, function.x, function.context.sample
+    turns = list(anchors.zeros(context, function.slope, x))
+    places = [*anchors.ends(context, x), *turns, *anchors.special(context, [written, function.goal], x)]
     places += [x + 1] * (head_of(function.goal) is LT)  # A strict bound at infinity is reached in two steps.
     seen = set()
     for place in places:
@@ -155,7 +148,7 @@ def _plans(function: Function, written: Term) -> Iterator[Plan]:
         if key in seen or not np.isfinite(values).all():
             continue
         seen.add(key)
-        place = laws.right(setting.simplest(place))
+        place = laws.right(context.simplest(place))
         sides = {direction: sample.holds(_beyond(place, x, direction)) for direction in (1, -1)}
         value = function.at(place)
         good = tuple(
@@ -181,33 +174,30 @@ def _beyond(start: Term, end: Term, direction: int) -> Term:
 
 
 def _from_anchor(plan: Plan, place: Term, prove: Prove) -> Promise | None:
-    function, setting = plan.function, plan.function.setting
+    function, context = plan.function, plan.function.context
     goal, x, value = function.goal, function.x, function.at(place)
-    place_is_x, known = EQ(place, x), [normal for _, normal in setting.known()]
+    place_is_x, known = EQ(place, x), [normal for _, normal in context.known()]
     relation = LT if head_of(goal) is LT else LE
-    start = (
-        LT if relation is LT and x not in subterms([place]) and setting.sample.holds(LT(0, value)).mean() > 0.5 else LE
-    )
+    is_strict = relation is LT and x not in subterms([place]) and context.sample.holds(LT(0, value)).mean() > 0.5
+    start = LT if is_strict else LE
     growth = LE if start is relation else LT
-    at_anchor = None
-    if (
-        plan.directions
-        and not setting.sample.refutes(start(0, value))
-        and not (at_anchor := prove(start(0, value), known))
-    ):
+    holds_throughout = plan.directions and not context.sample.refutes(start(0, value))
+    at_anchor = prove(start(0, value), known) if holds_throughout else None
+    if holds_throughout and not at_anchor:
         return None
 
     def in_case(case: Promise) -> Promise | None:
         if case.claim is place_is_x and at_anchor and start is relation:
             same = laws.inside(Lambda(function.t, function.body), case)
-            return function.goal_from(_moved(relation)(*arguments(same.claim)).given(at_anchor, same))
+            return function.goal_from(_moved(*arguments(same.claim), order=relation).given(at_anchor, same))
         for direction in plan.directions:
             if case.claim is _beyond(place, x, direction):
                 first = at_anchor or prove(start(0, value), [*known, case])
                 rise = first and _rise(function, [*known, case], case, place, direction, growth, prove)
                 if not (first and rise):
                     return None
-                return function.goal_from(_grown(start, growth, direction)(value, function.at(x)).given(first, rise))
+                grown = _grown(value, function.at(x), start=start, growth=growth, direction=direction)
+                return function.goal_from(grown.given(first, rise))
         return prove(goal, [*known, case])
 
     return laws.by_cases(laws.trichotomy(place, x), in_case)
@@ -217,10 +207,10 @@ def _rise(
     function: Function, known: list[Promise], ordered: Promise, place: Term, direction: int, growth: Const, prove: Prove
 ) -> Promise | None:
     """That direction·F grows between the two sides of `ordered`, which are x and `place`."""
-    budget, t, x = function.setting.budget, function.t, function.x
+    context, t, x = function.context, function.t, function.x
     low, high = arguments(ordered.claim)
     body = direction * function.body
-    closed = Setting([*known, supposed(AND(LE(low, t), LE(t, high)))], LE(0, body), budget)
+    closed = context.other([*known, supposed(AND(LE(low, t), LE(t, high)))], LE(0, body))
     if not (derivative := differentiable(body, t, closed.holds)):
         return None
     sign, inside = growth(0, slope(body, t)), laws.conjuncts(supposed(AND(LT(low, t), LT(t, high))))
@@ -228,7 +218,7 @@ def _rise(
         hypotheses = [*known, *inside]
     else:
         # What is known of x is restated for t, which leaves one unknown fewer.
-        between = Setting([*known, *inside], sign, budget)
+        between = context.other([*known, *inside], sign)
         about_x = [fact.claim for fact in known if x in subterms([fact.claim]) and head_of(fact.claim) in (LE, LT)]
         moved = [between.holds(varied(claim, x, t)) for claim in about_x]
         hypotheses = [fact for fact in (*known, *inside, *moved) if fact and x not in subterms([fact.claim])]
@@ -239,7 +229,7 @@ def _rise(
 def _from_infinity(plan: Plan, prove: Prove) -> Promise | None:
     """F falls towards infinity, where it is at least −K/|y|, so it cannot be negative at x."""
     function, [direction] = plan.function, plan.directions
-    x, y, known = function.x, function.far, [normal for _, normal in function.setting.known()]
+    x, y, known = function.x, function.far, [normal for _, normal in function.context.known()]
     distance, here = -direction * y, function.at(x)
     beyond, far = supposed(_beyond(y, x, direction)), supposed(LE(1, distance))
     others = [u for u in unknowns([function.body]) if u is not function.t]
@@ -248,46 +238,34 @@ def _from_infinity(plan: Plan, prove: Prove) -> Promise | None:
     rise = tail and _rise(function, [*known, beyond], beyond, y, direction, LE, prove)
     if not (tail and rise):
         return None
-    bounded = _bounded(direction)(function.at(y), here, distance, scale).given(far, tail, rise)
+    bounded = _bounded(function.at(y), here, distance, scale, direction=direction).given(far, tail, rise)
     everywhere = bounded.discharging(far.claim).discharging(beyond.claim).for_all(y)
     witness = _far_enough(direction, x, here, scale)
-    return function.goal_from(_vanishing(direction)(x, here, scale).given(everywhere.at(witness)))
+    return function.goal_from(_vanishing(x, here, scale, direction=direction).given(everywhere.at(witness)))
 
 
 def _far_enough(direction: int, x: Term, value: Term, scale: Term) -> Term:
     return -direction * (1 + ABS(x) + ABS(scale) * INV(-value))
 
 
-@cache
-def _vanishing(direction: int) -> Lemma:
-    def statement(x: Term, v: Term, k: Term) -> Term:
-        y = _far_enough(direction, x, v, k)
-        distance = -direction * y
-        return implies(implies(_beyond(y, x, direction), LE(1, distance), LE(-k, distance * v)), LE(0, v))
-
-    return lemma(statement)(lambda x, v, k: [elementary.inverse(-v)])
-
-
-@cache
-def _bounded(direction: int) -> Lemma:
-    return law(lambda u, v, d, k: implies(LE(1, d), LE(-k, d * u), _rose(LE, direction, u, v), LE(-k, d * v)))
-
-
 def _rose(growth: Const, direction: int, start: Term, end: Term) -> Term:
     return growth(*[direction * start, direction * end][::direction])
 
 
-@cache
-def _grown(start: Const, growth: Const, direction: int) -> Lemma:
-    overall = LT if LT in (start, growth) else LE
-    return law(lambda u, v: implies(start(0, u), _rose(growth, direction, u, v), overall(0, v)))
+def _vanishes(x: Term, v: Term, k: Term, *, direction: int) -> Term:
+    y = _far_enough(direction, x, v, k)
+    distance = -direction * y
+    return implies(implies(_beyond(y, x, direction), LE(1, distance), LE(-k, distance * v)), LE(0, v))
 
 
-@cache
-def _moved(relation: Const) -> Lemma:
-    return law(lambda u, v: implies(relation(0, u), EQ(u, v), relation(0, v)))
-
-
-@cache
-def _scaled(relation: Const) -> Lemma:
-    return law(lambda v, c, u: implies(LT(0, c), EQ(v * c, u), relation(0, v), relation(0, u)))
+_vanishing = Lemma(_vanishes, lambda x, v, k, direction: [elementary.inverse(-v)])
+_bounded = Lemma(
+    lambda u, v, d, k, *, direction: implies(LE(1, d), LE(-k, d * u), _rose(LE, direction, u, v), LE(-k, d * v))
+)
+_grown = Lemma(
+    lambda u, v, *, start, growth, direction: implies(
+        start(0, u), _rose(growth, direction, u, v), (LT if LT in (start, growth) else LE)(0, v)
+    )
+)
+_moved = Lemma(lambda u, v, *, order: implies(order(0, u), EQ(u, v), order(0, v)))
+_scaled = Lemma(lambda v, c, u, *, order: implies(LT(0, c), EQ(v * c, u), order(0, v), order(0, u)))

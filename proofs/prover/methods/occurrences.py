@@ -1,63 +1,55 @@
 """The functions' values that occur in a problem, and the exponents at which lemmas about exp might apply."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from proofs.kernel.terms import ADD, MUL, POW, Number, Term
 from proofs.language.constants import EXP, LAMBERT_W, LOG
-from proofs.language.structure import arguments, head_of, subterms, unfolded
+from proofs.language.structure import arguments, head_of, is_comparison, is_connective, subterms, unfolded
+from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import constant, leading
-from proofs.prover.algebra.quotients import is_comparison, is_connective
 from proofs.prover.numeric.floats import ABBREVIATIONS
-
-if TYPE_CHECKING:
-    from proofs.prover.methods.setting import Setting
 
 
 def generators(formulas: Iterable[Term]) -> list[Term]:
     """The unknowns of the polynomials in normal formulas."""
-    found: dict[Term, None] = {}
-    for term in formulas:
-        if is_comparison(term) or is_connective(term) or head_of(term) in (ADD, MUL, POW):
-            found |= dict.fromkeys(generators(arguments(term)))
-        elif not isinstance(term, Number):
-            found[term] = None
-    return list(found)
+    return [term for term in subterms(formulas, _is_leaf) if _is_leaf(term) and not isinstance(term, Number)]
 
 
-def exponents(setting: Setting, written: Sequence[Term], normal: Sequence[Term], present: Sequence[Term]) -> list[Term]:
+def _is_leaf(term: Term) -> bool:
+    return not (head_of(term) in (ADD, MUL, POW) or is_comparison(term) or is_connective(term))
+
+
+def exponents(context: Context, written: Sequence[Term], normal: Sequence[Term], present: Sequence[Term]) -> list[Term]:
     """Each a, up to sign, with exp(a) in the problem as written or in its normal form. y counts as exp(log y)."""
     for _ in range(2):  # tanh unfolds to sinh and cosh, and they to exp.
         written = subterms([*written, *(unfolded(t) for t in subterms(written) if head_of(t) in ABBREVIATIONS)])
-    single = (_exponent(setting, term, present) for term in (*written, *present))
+    single = (_exponent(context, term, present) for term in (*written, *present))
     found: dict[Term, Term] = {}
-    for exponent in (*filter(None, single), *_sums_of_logarithms(setting, normal, present)):
-        top, bottom = setting.quotient(exponent)
+    for exponent in (*filter(None, single), *_sums_of_logarithms(context, normal, present)):
+        top, bottom = context.quotient(exponent)
         if top:
-            found.setdefault(setting.term(top if leading(top) > 0 else -top, bottom), exponent)
+            found.setdefault(context.term(top if leading(top) > 0 else -top, bottom), exponent)
     return list(found.values())
 
 
-def _exponent(setting: Setting, term: Term, present: Sequence[Term]) -> Term | None:
+def _exponent(context: Context, term: Term, present: Sequence[Term]) -> Term | None:
     if head_of(term) not in (EXP, LOG, LAMBERT_W):
         return None
-    reached = subterms([setting.simplified(term)])
-    is_used = any(part in present and setting.is_transcendental(part) for part in reached)
-    is_defined = all(head_of(part) is not LOG or part in setting.pairs for part in reached)
-    return setting.simplified(arguments(term)[0] if head_of(term) is EXP else term) if is_used and is_defined else None
+    reached = subterms([context.simplified(term)])
+    is_used = any(part in present and context.is_transcendental(part) for part in reached)
+    is_defined = all(head_of(part) is not LOG or part in context.pairs for part in reached)
+    return context.simplified(arguments(term)[0] if head_of(term) is EXP else term) if is_used and is_defined else None
 
 
-def _sums_of_logarithms(setting: Setting, normal: Sequence[Term], present: Sequence[Term]) -> Iterator[Term]:
+def _sums_of_logarithms(context: Context, normal: Sequence[Term], present: Sequence[Term]) -> Iterator[Term]:
     """Logarithms with proportional coefficients as one, and each comparison that is worth exponentiating."""
-    ring = setting.ring
-    has_exponentials = any(head_of(term) is EXP and setting.is_transcendental(term) for term in present)
+    ring = context.ring
+    has_exponentials = any(head_of(term) is EXP and context.is_transcendental(term) for term in present)
     for comparison in filter(is_comparison, subterms(normal)):
         polynomial, groups = ring.polynomial(arguments(comparison)[1]), defaultdict(list)
         for unknown in ring.unknowns(polynomial):
-            if head_of(unknown) is LOG and unknown in setting.pairs:
+            if head_of(unknown) is LOG and unknown in context.pairs:
                 slope = ring.coefficients(polynomial, unknown)[-1]
                 groups[ring.term(slope * constant(1 / leading(slope)))].append((leading(slope), unknown))
         for shape, group in groups.items():
@@ -66,6 +58,6 @@ def _sums_of_logarithms(setting: Setting, normal: Sequence[Term], present: Seque
                 yield ring.term(sum((constant(scale / unit) * ring.unknown(u) for scale, u in group), constant(0)))
             if shape is Number(1) and has_exponentials:
                 whole = ring.term(polynomial * constant(1 / unit))
-                needed = filter(setting.is_transcendental, generators([setting.simplified(EXP(whole))]))
+                needed = filter(context.is_transcendental, generators([context.simplified(EXP(whole))]))
                 if set(needed).issubset(present):
                     yield whole

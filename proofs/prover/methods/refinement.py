@@ -1,43 +1,36 @@
 """Polynomial arithmetic, helped by the few lemmas that rule out its spurious counterexamples."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from proofs.kernel import solver
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import NOT, Term
 from proofs.language.constants import EXP, PI
 from proofs.language.structure import arguments, head_of, subterms
-from proofs.prover.core import elementary
+from proofs.prover.algebra.context import Context
+from proofs.prover.core import elementary, oracle
 from proofs.prover.core.lazy_facts import Promise, consequence
-from proofs.prover.core.oracle import model
 from proofs.prover.methods.candidates import Pool
 from proofs.prover.methods.occurrences import exponents, generators
 from proofs.prover.methods.spurious import Bent, near_misses
 from proofs.prover.numeric.floats import ROUNDING, Value, unknowns
 from proofs.prover.numeric.sampling import Sample, around, sample
 
-if TYPE_CHECKING:
-    from proofs.prover.methods.setting import Setting
-
-FIRST_STEPS, STEPS = 4000, 300_000  # For the solver, before and after lemmas are chosen.
 MAX_POINTS = 150
 QUERY_WORK, FAILURE_WORK, CHOICE_WORK = 1, 30, 3
 
 
-def refine(setting: Setting, raw: Term, goal: Term, allowance: int) -> Promise | None:
+def refine(context: Context, raw: Term, goal: Term, allowance: int) -> Promise | None:
     """Prove `goal`, the normal form of `raw`: first from the hypotheses that bring no new function, then from all."""
-    related = _related(setting.known(), goal)
+    related = _related(context.known(), goal)
     mentioned = set(subterms([goal]))
     near = [(r, n) for r, n in related if all(g in mentioned or not arguments(g) for g in generators([n.claim]))]
     is_enough = near != related and not sample([n.claim for _, n in near], [goal], {}).refutes(goal)
     for chosen in [near, related] if is_enough else [related]:
-        problem = _Problem(setting, goal, [normal for _, normal in chosen], [raw, *(claim for claim, _ in chosen)])
+        problem = _Problem(context, goal, [normal for _, normal in chosen], [raw, *(claim for claim, _ in chosen)])
         if proof := problem.solve(allowance):
             return proof
     return None
@@ -55,8 +48,8 @@ def _related(known: Sequence[tuple[Term, Promise]], goal: Term) -> list[tuple[Te
 class _Problem:
     """A goal and premises in normal form, to which lemmas are added. `raw` is how they were written."""
 
-    def __init__(self, setting: Setting, goal: Term, premises: list[Promise], raw: list[Term]) -> None:
-        self._setting, self._goal, self._raw = setting, goal, raw
+    def __init__(self, context: Context, goal: Term, premises: list[Promise], raw: list[Term]) -> None:
+        self._context, self._goal, self._raw = context, goal, raw
         self._conditions = [NOT(goal), *(premise.claim for premise in premises)]
         self._premises: dict[Term, Promise] = {}
         self._lemmas: list[Promise] = []
@@ -74,30 +67,32 @@ class _Problem:
         for generator in generators([formula]):
             if generator not in self._generators:
                 self._generators.append(generator)
-                for meaning in self._setting.meanings[generator]:
-                    self._add(self._setting.normalised(meaning))
+                for meaning in self._context.meanings[generator]:
+                    self._add(self._context.normalised(meaning))
 
     def solve(self, allowance: int) -> Promise | None:
-        budget, is_strict = self._setting.budget, False
+        budget, is_strict = self._context.budget, False
         while True:
             formulas, count = [*self._premises, NOT(self._goal)], len(self._lemmas)
             budget.spend(QUERY_WORK)
-            effort = solver.Effort(relaxed=True, steps=FIRST_STEPS, seconds=budget.seconds)
-            if (answer := solver.decide(formulas, effort)) != "unsat":
+            effort = oracle.BEFORE_LEMMAS._replace(seconds=budget.seconds)
+            if (answer := oracle.answer(formulas, effort)) != "unsat":
                 if self._can_be_helped() and not self._cover(allowance):
                     return None
                 if len(self._lemmas) > count:
                     continue
             if answer == "unknown":
-                effort = effort._replace(steps=STEPS)
-                answer = solver.decide(formulas, effort)
+                effort = oracle.AFTER_LEMMAS._replace(seconds=effort.seconds)
+                answer = oracle.answer(formulas, effort)
             if answer == "unsat":
-                return consequence(self._goal, *self._premises.values(), efforts=[effort])
+                return consequence(self._goal, *self._premises.values(), efforts=(effort,))
             if answer == "unknown":
                 budget.spend(FAILURE_WORK)
             if answer == "unknown" or not self._can_be_helped():
                 return None
-            if self._spent >= allowance or not self._rule_out(self._model(effort), allowance):
+            if self._spent >= allowance or not self._rule_out(
+                oracle.model(formulas, self._generators, effort), allowance
+            ):
                 if is_strict or not self._sharpen():
                     return None
                 is_strict = True
@@ -108,25 +103,19 @@ class _Problem:
         return int(sum(1 if lemma.claim.free else 0.4 for lemma in self._lemmas))
 
     def _can_be_helped(self) -> bool:
-        return any(g.sort == INT or g is PI or self._setting.is_transcendental(g) for g in self._generators)
-
-    def _model(self, effort: solver.Effort) -> Sample:
-        found = model([*self._premises, NOT(self._goal)], self._generators, effort)
-        values = {term: np.array([float(value)]) for term, value in found.items()}
-        given = {term: Value(value, ROUNDING * abs(value)) for term, value in values.items()}
-        return Sample(Bent(self._setting, given, {}), 1)
+        return any(g.sort == INT or g is PI or self._context.is_transcendental(g) for g in self._generators)
 
     @cached_property
     def _start(self) -> Sample:
         """True points. If the goal is algebraic, it is a hypothesis that must be bent, so the goal fails at them."""
-        setting = self._setting
-        algebraic = [c for c in self._conditions if not any(map(setting.is_transcendental, subterms([c])))]
+        context = self._context
+        algebraic = [c for c in self._conditions if not any(map(context.is_transcendental, subterms([c])))]
         if NOT(self._goal) in algebraic:
             return sample(algebraic, self._conditions, {})
-        return setting.sample
+        return context.sample
 
     def _spurious(self, start: Sample) -> Sample:
-        spurious = near_misses(self._setting, start, self._conditions, self._generators, len(self._lemmas))
+        spurious = near_misses(self._context, start, self._conditions, self._generators, len(self._lemmas))
         for lemma in self._lemmas:
             spurious = spurious.only(~spurious.fails(lemma.claim))
         return spurious
@@ -138,28 +127,30 @@ class _Problem:
                 return False
         return True
 
-    def _rule_out(self, point: Sample, allowance: int) -> bool:
+    def _rule_out(self, model: dict[Term, Fraction], allowance: int) -> bool:
         """The solver's own point is wrong in every way at once, so its neighbours tell more about what is missing."""
+        values = {term: np.array([float(value)]) for term, value in model.items()}
+        point = Sample(Bent(self._context, {term: Value(v, ROUNDING * abs(v)) for term, v in values.items()}, {}), 1)
         neighbours = self._spurious(around(point.points, unknowns(self._conditions)))
         return self._choose(neighbours if neighbours.size else point, allowance)
 
     def _choose(self, spurious: Sample, allowance: int) -> bool:
-        self._setting.budget.spend(CHOICE_WORK)
+        self._context.budget.spend(CHOICE_WORK)
         given = [self._goal, *self._premises][: self._given]
-        found = exponents(self._setting, self._raw, given, self._generators)
-        pool = Pool(self._setting, found, subterms([*self._raw, *self._generators]))
+        found = exponents(self._context, self._raw, given, self._generators)
+        pool = Pool(self._context, found, subterms([*self._raw, *self._generators]))
         chosen = pool.cover(spurious.only(np.arange(spurious.size) < MAX_POINTS), allowance - self._spent)
         new = [lemma for lemma in chosen or () if all(lemma.claim is not known.claim for known in self._lemmas)]
         for lemma in new:
             self._lemmas.append(lemma)
-            self._add(self._setting.normalised(lemma))
+            self._add(self._context.normalised(lemma))
         return bool(new)
 
     def _sharpen(self) -> bool:
         """Say where each tangent touches, which floats cannot show to matter."""
         touching = [arguments(arguments(k.claim)[1])[0] for k in self._lemmas if _is_tangent(k.claim)]
         for exponent in touching:
-            self._add(self._setting.normalised(elementary.exp_touches_line(exponent)))
+            self._add(self._context.normalised(elementary.exp_touches_line(exponent)))
         return bool(touching)
 
 

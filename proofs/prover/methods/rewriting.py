@@ -1,28 +1,23 @@
 """Breaking each function's value into simpler ones, and recording what is known of those that remain."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from flint import fmpz
 
 from proofs.axioms import calculus
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import ABS, AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, App, Number, Term
-from proofs.language.constants import EXP, FLOOR, LAMBERT_W, LOG, PHI, PI, SQRT, over
+from proofs.language.constants import EXP, FLOOR, LAMBERT_W, LOG, PHI, PI, SQRT, implies, over
 from proofs.language.structure import arguments, head_of, unfolding
+from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import constant, factored, leading
 from proofs.prover.calculus import textbook_bounds
 from proofs.prover.core import elementary, laws
-from proofs.prover.core.lazy_facts import Promise, consequence, implies, kept, lemma
+from proofs.prover.core.lazy_facts import Promise, consequence, kept, lemma
 from proofs.prover.methods.exponents import rewrite_exp
 from proofs.prover.numeric.floats import ABBREVIATIONS
-
-if TYPE_CHECKING:
-    from proofs.prover.methods.setting import Setting
 
 CHOICES = (MAX, MIN, ABS, IF)
 MAX_FACTORED = 10**7
@@ -65,32 +60,32 @@ def cases(choice: Term) -> list[tuple[Term, Term]]:
     return [(LE(x, y), x), (LE(y, x), y)] if head is MIN else [(LE(x, y), y), (LE(y, x), x)]
 
 
-def rewrite(setting: Setting, atom: Term) -> Promise | None:
+def rewrite(context: Context, atom: Term) -> Promise | None:
     if atom is PI:
         bounds = AND(LT(Fraction("3.1415"), PI), LT(PI, Fraction("3.1416")))
-        setting.meanings[PI] += [consequence(bounds, kept(calculus.pi_digits))]
+        context.meanings[PI] += [consequence(bounds, kept(calculus.pi_digits))]
         return None
     if not isinstance(atom, App):
         return None
     if atom.head in ABBREVIATIONS:
         return Promise(unfolding(atom).claim, lambda: unfolding(atom))
     if atom.head in CHOICES:
-        return _choice(setting, atom)
+        return _choice(context, atom)
     if atom.head not in _RULES:
         return None
     [x] = atom.args
     if atom.head is FLOOR and x.sort == INT:
         return elementary.floor_of_integer(x)
-    simplest = setting.simplest(x)
-    return laws.inside(atom.head, simplest) if laws.right(simplest) is not x else _RULES[atom.head](setting, x)
+    simplest = context.simplest(x)
+    return laws.inside(atom.head, simplest) if laws.right(simplest) is not x else _RULES[atom.head](context, x)
 
 
-def _choice(setting: Setting, atom: Term) -> Promise | None:
+def _choice(context: Context, atom: Term) -> Promise | None:
     options = [_branch(atom, condition, value) for condition, value in cases(atom)]
     for option in options:
-        if known := setting.holds(arguments(option.claim)[0]):
+        if known := context.holds(arguments(option.claim)[0]):
             return option.given(known)
-    setting.meanings[atom] += options
+    context.meanings[atom] += options
     return None
 
 
@@ -98,62 +93,62 @@ def _branch(choice: Term, condition: Term, value: Term) -> Promise:
     return consequence(IMPLIES(condition, EQ(choice, value)))
 
 
-def _factors(setting: Setting, x: Term) -> list[tuple[Term, int]]:
+def _factors(context: Context, x: Term) -> list[tuple[Term, int]]:
     """The proper factors of a term, each with either sign, and their powers."""
-    top, bottom = setting.quotient(x)
+    top, bottom = context.quotient(x)
     scale, factors = factored(top)
-    found = [(setting.ring.polynomial(factor), -count) for factor, count in bottom.items()] + factors
+    found = [(context.ring.polynomial(factor), -count) for factor, count in bottom.items()] + factors
     for number, sign in ((scale.denominator, -1), (abs(scale.numerator), 1)):
         primes = fmpz(number).factor() if number < MAX_FACTORED else [(number, 1)]
         found += [(constant(int(prime)), sign * int(count)) for prime, count in primes]
     if [count for _, count in found] == [1]:
         return []
-    return [(setting.ring.term(sign * factor), count) for factor, count in found for sign in (1, -1)[: 1 + (count > 0)]]
+    return [(context.ring.term(sign * factor), count) for factor, count in found for sign in (1, -1)[: 1 + (count > 0)]]
 
 
-def _cofactor(setting: Setting, x: Term, factor: Term) -> Term:
+def _cofactor(context: Context, x: Term, factor: Term) -> Term:
     """x divided by a factor of its numerator, which may be 0."""
-    top, bottom = setting.quotient(x)
-    return setting.term(top / setting.ring.polynomial(factor), bottom)
+    top, bottom = context.quotient(x)
+    return context.term(top / context.ring.polynomial(factor), bottom)
 
 
-def _logarithm(setting: Setting, x: Term) -> Promise | None:
+def _logarithm(context: Context, x: Term) -> Promise | None:
     head, args = head_of(x), arguments(x)
     if x is Number(1):
         return elementary.log_of_exp(0, 1).given(elementary.exp_zero())
     if head is EXP:
         return elementary.log_of_exp(args[0], x).given(laws.same(x))
-    if head is SQRT and (known := setting.holds(LT(0, args[0]))):
+    if head is SQRT and (known := context.holds(LT(0, args[0]))):
         return _log_of_root(args[0]).given(known)
-    if not (positive := setting.holds(LT(0, x))):
+    if not (positive := context.holds(LT(0, x))):
         return None
-    for factor, count in _factors(setting, x):
-        if not (known := setting.holds(LT(0, factor))):
+    for factor, count in _factors(context, x):
+        if not (known := context.holds(LT(0, factor))):
             continue
         if count < 0:
             return _log_of_quotient(factor, x).given(known, positive)
-        rest = _cofactor(setting, x, factor)
-        if other := setting.holds(LT(0, rest)):
+        rest = _cofactor(context, x, factor)
+        if other := context.holds(LT(0, rest)):
             split = _log_of_product(factor, rest).given(known, other)
-            return laws.chain(laws.inside(LOG, setting.equal(x, factor * rest)), split)
-    setting.pairs[LOG(x)] = elementary.exp_of_log(x).given(positive)
+            return laws.chain(laws.inside(LOG, context.equal(x, factor * rest)), split)
+    context.pairs[LOG(x)] = elementary.exp_of_log(x).given(positive)
     return None
 
 
-def _root(setting: Setting, x: Term) -> Promise | None:
+def _root(context: Context, x: Term) -> Promise | None:
     if isinstance(x, Number) and x.value in (0, 1):
         return consequence(EQ(SQRT(x), x), elementary.root_nonnegative(x), elementary.root_squared(x))
-    if not (nonnegative := setting.holds(LE(0, x))):
-        setting.meanings[SQRT(x)] += [elementary.root_nonnegative(x), elementary.root_squared(x)]
+    if not (nonnegative := context.holds(LE(0, x))):
+        context.meanings[SQRT(x)] += [elementary.root_nonnegative(x), elementary.root_squared(x)]
         return None
-    for factor, count in _factors(setting, x):
+    for factor, count in _factors(context, x):
         if count < 0:
-            if known := setting.holds(LT(0, factor)):
+            if known := context.holds(LT(0, factor)):
                 return elementary.root_of_quotient(factor, x).given(known, nonnegative)
-        elif known := setting.holds(LE(0, factor)):
+        elif known := context.holds(LE(0, factor)):
             part = factor * factor if count > 1 else factor
-            rest = _cofactor(setting, x, part)
-            if (first := setting.holds(LE(0, part))) and (second := setting.holds(LE(0, rest))):
+            rest = _cofactor(context, x, part)
+            if (first := context.holds(LE(0, part))) and (second := context.holds(LE(0, rest))):
                 split = elementary.root_of_product(part, rest).given(first, second)
                 if count > 1:
                     split = consequence(
@@ -161,22 +156,22 @@ def _root(setting: Setting, x: Term) -> Promise | None:
                         split,
                         elementary.root_of_square(factor).given(known),
                     )
-                return laws.chain(laws.inside(SQRT, setting.equal(x, part * rest)), split)
-    setting.add_root(SQRT(x), 2, elementary.root_squared(x).given(nonnegative))
-    setting.meanings[SQRT(x)] += [elementary.root_nonnegative(x).given(nonnegative)]
+                return laws.chain(laws.inside(SQRT, context.equal(x, part * rest)), split)
+    context.add_root(SQRT(x), 2, elementary.root_squared(x).given(nonnegative))
+    context.meanings[SQRT(x)] += [elementary.root_nonnegative(x).given(nonnegative)]
     return None
 
 
-def _floor(setting: Setting, x: Term) -> Promise | None:
+def _floor(context: Context, x: Term) -> Promise | None:
     if isinstance(x, Number):
         whole = Number(math.floor(x.value))
         return consequence(EQ(FLOOR(x), whole), elementary.floor_bounds(x))
-    setting.meanings[FLOOR(x)] += [elementary.floor_bounds(x)]
+    context.meanings[FLOOR(x)] += [elementary.floor_bounds(x)]
     return None
 
 
-def _phi(setting: Setting, x: Term) -> Promise | None:
-    top = setting.quotient(x).top
+def _phi(context: Context, x: Term) -> Promise | None:
+    top = context.quotient(x).top
     if top.is_zero():
         return consequence(
             EQ(PHI(x), elementary.HALF), textbook_bounds.phi_reflected(x), laws.inside(PHI, consequence(EQ(-x, x)))
@@ -184,22 +179,22 @@ def _phi(setting: Setting, x: Term) -> Promise | None:
     # The lower tail is the one that floats can follow.
     if leading(top) > 0:
         return textbook_bounds.phi_reflected(x)
-    setting.meanings[PHI(x)] += [textbook_bounds.phi_range(x)]
+    context.meanings[PHI(x)] += [textbook_bounds.phi_range(x, search=context.search)]
     return None
 
 
-def _lambert(setting: Setting, x: Term) -> Promise | None:
-    if positive := setting.holds(LT(0, x)):
-        setting.pairs[LAMBERT_W(x)] = _exp_of_lambert(x).given(positive)
+def _lambert(context: Context, x: Term) -> Promise | None:
+    if positive := context.holds(LT(0, x)):
+        context.pairs[LAMBERT_W(x)] = _exp_of_lambert(x).given(positive)
         meaning = consequence(LT(0, LAMBERT_W(x)), elementary.lambert_of_nonnegative(x), positive)
     else:
-        known = setting.holds(LE(0, x))
+        known = context.holds(LE(0, x))
         meaning = elementary.lambert_of_nonnegative(x).given(known) if known else elementary.lambert(x)
-    setting.meanings[LAMBERT_W(x)] += [meaning]
+    context.meanings[LAMBERT_W(x)] += [meaning]
     return None
 
 
-_RULES: dict[Term, Callable[[Setting, Term], Promise | None]] = {
+_RULES: dict[Term, Callable[[Context, Term], Promise | None]] = {
     EXP: rewrite_exp,
     LOG: _logarithm,
     SQRT: _root,

@@ -6,36 +6,33 @@ A lemma is worth its cost to the solver if it rules out many of them.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from proofs.kernel.terms import EQ, Term
 from proofs.language.constants import INV, LOG, PHI
 from proofs.language.structure import head_of
+from proofs.prover.algebra.context import Context
 from proofs.prover.core import laws
 from proofs.prover.numeric.floats import ROUNDING, Array, Points, Value, is_unknown, through
 from proofs.prover.numeric.sampling import Sample
-
-if TYPE_CHECKING:
-    from proofs.prover.methods.setting import Setting
 
 BISECTIONS, LOG_RANGE, CAUTION = 10, 21, 1000
 
 
 class Bent(Points):
-    """Values in which a setting's algebraic relations hold, but the unknowns in `bends` are off by that much."""
+    """Values in which a context's algebraic relations hold, but the unknowns in `bends` are off by that much."""
 
-    def __init__(self, setting: Setting, given: Mapping[Term, Value], bends: Mapping[Term, Array]) -> None:
+    def __init__(self, context: Context, given: Mapping[Term, Value], bends: Mapping[Term, Array]) -> None:
         super().__init__(given, {})
-        self._setting, self._bends = setting, bends
+        self._context, self._bends = context, bends
 
     def _atom(self, term: Term) -> Value:
-        setting = self._setting
-        if head_of(term) is not INV and (canonical := setting.simplified(term)) is not term:
+        context = self._context
+        if head_of(term) is not INV and (canonical := context.simplified(term)) is not term:
             return self._value(canonical)
-        if term in setting.roots:
-            degree, equation = setting.roots[term]
+        if term in context.roots:
+            degree, equation = context.roots[term]
             return through(lambda x: x ** (1 / degree), self._value(laws.right(equation)))
         if is_unknown(term):
             return Value(np.asarray(1.0), np.asarray(0.0))
@@ -52,21 +49,21 @@ class Bent(Points):
 
     def only(self, chosen: Array) -> Bent:
         bends = {term: bend[chosen] for term, bend in self._bends.items()}
-        return Bent(self._setting, super().only(chosen).given, bends)
+        return Bent(self._context, super().only(chosen).given, bends)
 
 
 def near_misses(
-    setting: Setting, true: Sample, formulas: Sequence[Term], functions: Sequence[Term], seed: int
+    context: Context, true: Sample, formulas: Sequence[Term], functions: Sequence[Term], seed: int
 ) -> Sample:
     """From each true point, bend the functions in some direction just far enough for all the formulas to hold."""
     random = np.random.default_rng(seed)
-    functions = [term for term in functions if setting.is_transcendental(term)]
+    functions = [term for term in functions if context.is_transcendental(term)]
     weights = [-1, -0.1, 0, 0.1, 1] if len(functions) > 1 else [-1, 1]
     direction = {term: random.choice(weights, true.size) for term in functions}
 
     def bent(log_distance: Array) -> tuple[Sample, Array]:
         distance = np.exp(log_distance)
-        points = Bent(setting, true.points.given, {term: sign * distance for term, sign in direction.items()})
+        points = Bent(context, true.points.given, {term: sign * distance for term, sign in direction.items()})
         met = np.full(true.size, bool(functions))
         for formula in formulas:
             holds, fails = points.truth(formula, CAUTION)

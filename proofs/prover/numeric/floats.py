@@ -15,8 +15,7 @@ from proofs.kernel.encoding import is_interpreted
 from proofs.kernel.sorts import BOOL
 from proofs.kernel.terms import ABS, ADD, AND, EQ, IF, IMPLIES, LE, MAX, MIN, MUL, NOT, OR, POW, Number, Term
 from proofs.language import constants
-from proofs.language.structure import arguments, head_of, unfolded
-from proofs.prover.algebra.polynomials import exponent_of
+from proofs.language.structure import arguments, exponent_of, head_of, subterms, unfolded
 
 Array = NDArray[Any]
 
@@ -69,6 +68,7 @@ def through(function: Callable[..., Array], *args: Value) -> Value:
     return Value(middle, abs(high - low) + ROUNDING * abs(middle))
 
 
+@cache
 def is_unknown(term: Term) -> bool:
     """Whether a term may take any value, as far as the facts about real functions go."""
     if head_of(term) is EQ:
@@ -77,12 +77,7 @@ def is_unknown(term: Term) -> bool:
 
 
 def unknowns(terms: Iterable[Term]) -> list[Term]:
-    return list(dict.fromkeys(unknown for term in terms for unknown in _unknowns(term)))
-
-
-@cache
-def _unknowns(term: Term) -> tuple[Term, ...]:
-    return (term,) if is_unknown(term) else tuple(unknowns(arguments(term)))
+    return list(filter(is_unknown, subterms(terms, is_unknown)))
 
 
 @cache

@@ -8,8 +8,7 @@ import numpy as np
 
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import Term
-from proofs.language.structure import arguments, subterms
-from proofs.prover.algebra.quotients import is_comparison
+from proofs.language.structure import arguments, is_comparison, subterms
 from proofs.prover.numeric.floats import Array, Points, exactly, unknowns
 
 DRAWS, REPAIRS, KEPT, BISECTIONS = 1200, 12, 400, 11

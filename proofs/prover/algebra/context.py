@@ -1,27 +1,26 @@
 """Some hypotheses, with all that the search works out from them."""
 
-from __future__ import annotations
-
+from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import EQ, POW, Term
 from proofs.language.constants import EXP, LAMBERT_W, LOG, PHI
-from proofs.language.structure import arguments, head_of, subterms
-from proofs.prover.algebra.polynomials import Ring, constant, exponent_of, leading, power
-from proofs.prover.algebra.quotients import Field, is_comparison
+from proofs.language.structure import arguments, exponent_of, head_of, is_comparison, subterms
+from proofs.prover.algebra.polynomials import Ring, constant, leading, power
+from proofs.prover.algebra.quotients import Field
 from proofs.prover.core import laws
 from proofs.prover.core.budget import Budget
 from proofs.prover.core.lazy_facts import Promise, consequence
-from proofs.prover.methods.refinement import refine
-from proofs.prover.methods.rewriting import rewrite
 from proofs.prover.numeric.floats import is_unknown
 from proofs.prover.numeric.sampling import Sample, sample
 
 SIDE_LEMMAS = 3
+
+Search = Callable[[Term, Sequence[Promise], Budget], Promise | None]
 
 
 class Root(NamedTuple):
@@ -29,7 +28,11 @@ class Root(NamedTuple):
     equation: Promise  # The product of that many copies = the radicand.
 
 
-class Setting(Field):
+class Context(Field):
+    """The methods work on a context, and its side conditions need them in turn, so a subclass brings them in."""
+
+    search: Search
+
     def __init__(self, hypotheses: Iterable[Promise], goal: Term, budget: Budget) -> None:
         super().__init__()
         parts = {part.claim: part for hypothesis in hypotheses for part in laws.conjuncts(hypothesis)}
@@ -46,6 +49,18 @@ class Setting(Field):
         self._is_reading = False
         self._known: list[tuple[Term, Promise]] = []
         self._sides: dict[Term, Promise | None] = {}
+
+    @abstractmethod
+    def rewrite_function(self, atom: Term) -> Promise | None:
+        """An equation between a function's value and simpler ones."""
+
+    @abstractmethod
+    def refine(self, raw: Term, goal: Term, allowance: int) -> Promise | None:
+        """`goal`, the normal form of `raw`, with the help of at most so many lemmas."""
+
+    def other(self, hypotheses: Iterable[Promise], goal: Term) -> Self:
+        """A new context that shares only the budget."""
+        return type(self)(hypotheses, goal, self.budget)
 
     def _solve(self, hypothesis: Promise) -> bool:
         """Use an equation to get rid of an unknown, if it is linear in one."""
@@ -92,7 +107,7 @@ class Setting(Field):
         if atom in self._solved:
             return self._solved[atom]
         if head_of(atom) is not POW:
-            return rewrite(self, atom)
+            return self.rewrite_function(atom)
         base, count = arguments(atom)[0], exponent_of(atom)
         self.quotient(base)
         if base not in self.roots or count < self.roots[base].degree:
@@ -122,5 +137,5 @@ class Setting(Field):
             return None
         self.known()
         normal = self.normal(goal)
-        proof = refine(self, goal, laws.right(normal), lemmas)
+        proof = self.refine(goal, laws.right(normal), lemmas)
         return proof and laws.backwards(normal, proof)
