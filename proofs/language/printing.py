@@ -45,7 +45,7 @@ def sorts(variables: Iterable[Var]) -> str:
         places = ", ".join("·" for place in sort.domain if place != OUTCOME)
         if sort.result == BOOL:
             words = ["event" if OUTCOME in sort.domain else "condition"]
-        if kind := " ".join(words):
+        if kind := " ".join(words) or "real" * (variable.name in ("e", "pi")):  # Those would pass for constants.
             groups.setdefault(kind, []).append(Text().name(variable.name) + (places and f"({places})"))
     return "; ".join(f"{kind} {', '.join(names)}" for kind, names in sorted(groups.items()))
 
@@ -165,7 +165,7 @@ class _Printer:
             return Piece(self.format.root(self._stacked(left, Binds.ATOM)), Binds.POWER)
         if term.head in _FENCES:
             return Piece(self.format.fenced(self.at(left), _FENCES[term.head]))
-        if term is constants.EXP(1):
+        if term is constants.EXP(1) and "e" not in self.taken:
             return Piece(self.format.word("e"))
         if term.head is terms.IF and term.args[1:] == (Number(1), Number(0)):
             return self._applied("Indicator", self.at(left))

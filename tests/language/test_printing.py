@@ -16,6 +16,7 @@ from proofs.language.from_sympy import to_term, to_variable
 from proofs.language.parsing import parse_claim
 from proofs.language.printing import latex, mathml, plain, sorts, text
 from tests.axioms.model import Model, equal, mp
+from tests.language.reader import from_latex, from_mathml, meaning, read
 
 x, y, c, sigma = variables("x y c sigma")
 j, n = variables("j n", integer=True)
@@ -48,8 +49,7 @@ def parse_term(typed):
 def test_text(shown):
     term = to_term(SHOWN[shown])
     assert text(term) == shown
-    assert latex(term).count("{") == latex(term).count("}")
-    assert ElementTree.fromstring(f"<math>{mathml(term)}</math>")[0] is not None
+    assert read(from_latex(latex(term)), term) == read(from_mathml(mathml(term)), term) == meaning(term)
 
 
 def test_a_frozen_outcome_is_shown():

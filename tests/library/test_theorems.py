@@ -1,8 +1,7 @@
 import os
+import runpy
 import subprocess
 import sys
-from importlib import import_module
-from inspect import getsource
 from pathlib import Path
 
 import pytest
@@ -49,10 +48,13 @@ def test_a_topic_run_as_a_script_prints_its_derivations():
     assert transcript(library.markov) in printed.stdout
 
 
-@pytest.mark.parametrize("topic", [topic.name for topic in TOPICS])
-def test_every_topic_ends_as_that_one_does(topic):
-    source = getsource(import_module(f"proofs.library.{topic}"))
-    assert source.endswith('if __name__ == "__main__":\n    print_derivations(globals())\n')
+@pytest.mark.filterwarnings("ignore:.*found in sys.modules")
+@pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.name)
+def test_every_topic_run_as_a_script_prints_its_own_theorems(topic, monkeypatch, capsys):
+    monkeypatch.setattr("proofs.tactics.transcript.transcript", lambda theorem: theorem.name)  # Spares the proofs.
+    monkeypatch.setattr("proofs.tactics.theorems._automatic", [])
+    runpy.run_module(f"proofs.library.{topic.name}", run_name="__main__")
+    assert capsys.readouterr().out.split() == [theorem.name for theorem in topic.theorems]
 
 
 _DERIVE = """
