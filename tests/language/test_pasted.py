@@ -15,6 +15,7 @@ READINGS = {
     "μ₁∗ − μ^∗ ≤ |μ − μ⋆|": "μ_star_1 − μ_star ≤ |μ − μ_star|",
     "x_1* - y <= 0": "x_star_1 − y ≤ 0",
     r"\mu\ast - \mu \le a \ast b": "μ_star − μ ≤ a·b",
+    r"x\ast y \le \mu_\ast + \mu_{i*}": "x·y ≤ μ_ast + μ_{i*}",
     "a ∗ b ≤ 2∗a∗b": "a·b ≤ 2·a·b",
     "x*-1 <= x * -y": "x·(−1) ≤ x·(−y)",
     "mu*n <= mu^* * n": "μ·n ≤ μ_star·n",
@@ -30,6 +31,9 @@ READINGS = {
     "SP^2 + S2^2 >= 0": "SP² + S_2² ≥ 0",
     "lr + l2 >= 0 for lr > 0": "lr + l_2 ≥ 0 given lr > 0",
     "2 (0.01)^2 (1000) > (0.5) (10)": "2·(1/100)²·1000 > 1/2·10",
+    "if (x > 0, y > 0, z > 0) then max(1, if(x > y, 1, 2)) >= z": (
+        "max(1, if(y < x, 1, 2)) ≥ z given x > 0 and y > 0 and z > 0"
+    ),
     # One claim on several lines
     "a <=\r\nb +\r\nc\r\n": "a ≤ b + c",
     "a\n<= b\n+ c <= d": "a ≤ b + c ≤ d",

@@ -13,6 +13,7 @@ from proofs.language.parsing.tokens import Source
 from proofs.language.structure import operands
 
 _NUMERIC = ("NUMBER", "NAME", "sum", "product", "signed", "power", "application", "fraction")
+_CLAIM_OR_CONDITION = "join two claims with 'and', or put 'for' before a condition"
 _NOTHING = Compound("and", ())  # What `x ∈ ℝ` says.
 
 
@@ -25,20 +26,11 @@ class Logic:
         """A claim, and the conditions that stand before or after it."""
         if fences(node) in BRACKETS:
             return self.claim(node.children[1])
-        if kind(node) == "trailing_condition":
-            claim, _, conditions = node.children
-            if {LINE, ROW}.isdisjoint(self._text[span(claim)[1] : span(conditions)[0]]):
-                self._check_lines(conditions, may_wrap=True)
+        if kind(node).endswith("_condition"):
+            claim, conditions = self._parted(node)
             statement, givens = self.claim(claim)
-            return statement, self._conditions(conditions) + givens
-        if kind(node) == "leading_condition":
-            _, conditions, then, claim = node.children
-            if then != "then":
-                self._check_lines(conditions, may_wrap=False)
-            if then == LINE and not all(map(self._is_range, items(conditions)[1:])):
-                self._refuse_line(items(conditions)[-1], claim)
-            statement, givens = self.claim(claim)
-            return statement, self._conditions(conditions) + givens
+            only_names = all(kind(item) == "NAME" for item in items(conditions))  # As in `for all x, y`.
+            return statement, ([] if only_names else self.givens(conditions)) + givens
         if kind(node) == "implication" and node.children[1] == "→":
             self._check_arrow(node)
             self._check_lines(node.children[0], may_wrap=True)
@@ -50,11 +42,22 @@ class Logic:
             return self._statement(first), conjuncts(_all(self._list(others)))  # As in `log x < x, x > 0`.
         if sum(kind(item) != "NAME" for item in items(node)) > 1:
             self._statement(node)
-            raise ReadingError(
-                f"the comma in {self._quote(node)} is ambiguous: join two claims with 'and', or put 'for' before a "
-                "condition"
-            )
+            raise ReadingError(f"the comma in {self._quote(node)} is ambiguous: {_CLAIM_OR_CONDITION}")
         return self._statement(node), []
+
+    def _parted(self, node: Node) -> tuple[Node, Node]:
+        """A claim and its conditions. Only a word, or a line that starts them, lets those run on over lines."""
+        if kind(node) == "trailing_condition":
+            claim, _, conditions = node.children
+            if {LINE, ROW}.isdisjoint(self._text[span(claim)[1] : span(conditions)[0]]):
+                self._check_lines(conditions, may_wrap=True)
+            return claim, conditions
+        _, conditions, then, claim = node.children
+        if then != "then":
+            self._check_lines(conditions, may_wrap=False)
+        if then == LINE and not all(map(self._is_range, items(conditions)[1:])):
+            self._refuse_line(items(conditions)[-1], claim)
+        return claim, conditions
 
     def _check_lines(self, node: Node, *, may_wrap: bool) -> None:
         """A statement on a new line may be a second claim, so only brackets, or a list that wraps, make it a given."""
@@ -64,10 +67,8 @@ class Logic:
                 self._refuse_line(before, after)
 
     def _refuse_line(self, before: Node, after: Node) -> NoReturn:
-        raise ReadingError(
-            f"{self._quote(after)} stands apart from {self._quote(before)}, and may be a claim or a condition: join "
-            "two claims with 'and', or put 'for' before a condition"
-        )
+        pair = f"{self._quote(after)}, apart from {self._quote(before)},"
+        raise ReadingError(f"{pair} may be a claim or a condition: {_CLAIM_OR_CONDITION}")
 
     def _is_range(self, node: Node) -> bool:
         """Whether a statement only bounds a variable by constants."""
@@ -80,10 +81,6 @@ class Logic:
 
     def givens(self, node: Node) -> list[Statement]:
         return conjuncts(self._any_statement(node))
-
-    def _conditions(self, node: Node) -> list[Statement]:
-        """What follows `for`, which may be only the names of variables."""
-        return [] if all(kind(item) == "NAME" for item in items(node)) else self.givens(node)
 
     def _statement(self, node: Node) -> Statement:
         if not conjuncts(statement := self._any_statement(node)):

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from proofs.language.parsing.limits import MAX_NESTING, ReadingError
 from proofs.language.parsing.spellings import COLUMN, LINE, QUAD, ROW, is_latex, normalised
-from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source, Token, tokens_of
+from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source, Token, inside, tokens_of
 
 
 def scan(typed: str) -> Source:
     text, latex = normalised(typed), is_latex(typed)
-    tokens = list(_without_breaks(_with_paired_bars(list(tokens_of(text, latex))), latex))
+    tokens = list(_without_breaks(_with_cases(_with_paired_bars(list(tokens_of(text, latex)))), latex))
     return Source(text, tuple(_with_sets_last(_with_conditions_marked(tokens))), latex)
 
 
@@ -21,29 +21,40 @@ def _with_paired_bars(tokens: list[Token]) -> list[Token]:
     opened: list[Token] = []
     in_doubt = -1  # The depth at which a bar closed just before an operand, where it might have opened.
     for index, token in enumerate(tokens):
-        follows_operand = bool(paired) and paired[-1].terminal in ENDS_OPERAND
-        if token.terminal == "BAR":
+        terminal, follows_operand = token.terminal, _follows_operand(paired)
+        if terminal == "BAR":
             closes = follows_operand and bool(opened) and opened[-1].terminal == "BAR"
             following = tokens[index + 1].terminal if index + 1 < len(tokens) else ""
             if not closes and follows_operand and in_doubt == len(opened) and following == "SIGN":
                 raise ReadingError("these bars can be paired in two ways: write abs(…)")
             if closes and following in STARTS_OPERAND:
                 in_doubt = len(opened) - 1
-            paired.append(replace(token, terminal="CLOSE" if closes else "OPEN"))
-        else:
-            paired.append(token)
-        if paired[-1].terminal == "OPEN":
-            opened.append(token)
-        elif paired[-1].terminal == "CLOSE":
+            terminal = "CLOSE" if closes else "OPEN"
+        if terminal == "CLOSE":
             if not opened:
                 raise ReadingError(f"the bracket {token.value} closes nothing")
             opened.pop()
+        paired.append(replace(token, terminal=terminal, depth=len(opened)))
+        opened += [token] * (terminal == "OPEN")
         if len(opened) > MAX_NESTING:
             raise ReadingError(f"brackets may nest at most {MAX_NESTING} deep")
     if opened:
         advice = ": bars stand only round an absolute value" if opened[-1].value == "|" else ""
         raise ReadingError(f"the bracket {opened[-1].value} is never closed{advice}")
     return paired
+
+
+def _with_cases(tokens: list[Token]) -> list[Token]:
+    """The `if` of if(c, a, b) is a function."""
+    for index, (token, bracket) in enumerate(pairwise(tokens)):
+        is_call = token.terminal == "IF" and token.end == bracket.start
+        if is_call and inside(tokens, index + 1).count("COMMA") == 2 and not _follows_operand(tokens[:index]):
+            tokens[index] = replace(token, terminal="FUNCTION")
+    return tokens
+
+
+def _follows_operand(earlier: list[Token]) -> bool:
+    return bool(earlier) and earlier[-1].terminal in ENDS_OPERAND
 
 
 def _without_breaks(tokens: list[Token], latex: bool) -> Iterator[Token]:
@@ -86,20 +97,12 @@ def _opens_statement(tokens: list[Token], gap: set[str]) -> bool:
 
 def _with_conditions_marked(tokens: list[Token]) -> list[Token]:
     """`for x > 0, …` gets its `then`, and `… (x > 0)` its `for`."""
-    depth, outermost, inner = 0, [], set[str]()
-    for index, token in enumerate(tokens):
-        depth -= token.terminal == "CLOSE"
-        if depth == 0 and token.terminal != "CLOSE":
-            outermost.append(index)
-            inner = set()
-        elif depth == 1:
-            inner.add(token.terminal)
-        depth += token.terminal == "OPEN"
+    outermost = [index for index, token in enumerate(tokens) if not token.depth and token.terminal != "CLOSE"]
     terminals = [tokens[index].terminal for index in outermost]
     if terminals[:1] in (["FOR"], ["IF"]) and "THEN" not in terminals and "COMMA" in terminals:
         last = max(index for index in outermost if tokens[index].terminal == "COMMA")
         return [*tokens[:last], replace(tokens[last], terminal="THEN"), *tokens[last + 1 :]]
-    if "RELATION" in terminals and "FOR" not in terminals and inner & {"RELATION", "IN"}:
+    if "RELATION" in terminals and "FOR" not in terminals and {"RELATION", "IN"} & {*inside(tokens, outermost[-1])}:
         before, bracket = tokens[outermost[-1] - 1 : outermost[-1] + 1]
         if bracket.value == "(" and before.terminal in ENDS_OPERAND and before.end < bracket.start:
             return [*tokens[: outermost[-1]], replace(bracket, terminal="FOR"), *tokens[outermost[-1] :]]

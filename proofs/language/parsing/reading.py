@@ -23,6 +23,7 @@ from proofs.language.parsing.words import name_of, resolved
 from proofs.language.structure import arguments, variables
 
 _T = TypeVar("_T")
+_TOO_DEEP = f"a formula may have at most {MAX_DEPTH} operations in a row or inside one another"
 
 
 def parse_claim(claim: str | Statement, given: Sequence[str | Statement] = (), integers: Iterable[str] = ()) -> Claim:
@@ -118,29 +119,21 @@ def _tree(source: Source) -> Node:
         before = source.quote(max(start - 30, 0), start)
         place = f"after '{before}'" if before else "at the start"
         raise ReadingError(f"did not expect '{source.quote(start, end)}' {place}") from None
-    levels = _fold(
-        [tree], lambda node: node.children if isinstance(node, Tree) else (), lambda below: 1 + max(below, default=0)
-    )
-    if (
-        levels > 3 * MAX_NESTING
-        or max(len(node.children) for node in Tree[Token]("", [tree]).iter_subtrees()) > 2 * MAX_DEPTH
-    ):
+    widest = max(len(node.children) for node in Tree[Token]("", [tree]).iter_subtrees())
+    if widest > 2 * MAX_DEPTH or _fold([tree], lambda node: getattr(node, "children", ()), max) > 3 * MAX_NESTING:
         raise ReadingError(_TOO_DEEP)
     return tree
 
 
-_TOO_DEEP = f"a formula may have at most {MAX_DEPTH} operations in a row or inside one another"
-
-
 def _check_size(terms: list[Term]) -> None:
-    if len(terms) > MAX_DEPTH or _fold(terms, arguments, lambda below: 1 + max(below, default=0)) > MAX_DEPTH:
+    if len(terms) > MAX_DEPTH or _fold(terms, arguments, max) > MAX_DEPTH:
         raise ReadingError(_TOO_DEEP)
-    if _fold(terms, arguments, lambda below: 1 + sum(below)) > MAX_SIZE:
+    if _fold(terms, arguments, sum) > MAX_SIZE:
         raise ReadingError(f"written out, a formula may have at most {MAX_SIZE:,} operations")
 
 
 def _fold(roots: Sequence[_T], children: Callable[[_T], Sequence[_T]], combine: Callable[[list[int]], int]) -> int:
-    """The greatest measure of any root. A loop, because what it guards against would overflow the stack."""
+    """The greatest depth or size of any root. A loop, because what it guards against would overflow the stack."""
     measures: dict[int, int] = {}
     stack = list(roots)
     while stack:
@@ -148,7 +141,7 @@ def _fold(roots: Sequence[_T], children: Callable[[_T], Sequence[_T]], combine: 
         if waiting := [child for child in below if id(child) not in measures]:
             stack += waiting
         else:
-            measures[id(stack.pop())] = combine([measures[id(child)] for child in below])
+            measures[id(stack.pop())] = 1 + combine([0, *(measures[id(child)] for child in below)])
     return max(measures[id(root)] for root in roots)
 
 

@@ -25,6 +25,7 @@ _TERMINALS = {
     "OVER": {"/": r"/ ÷ ∕ ⁄ \div"},
     "_POWER": {"^": "^ **"},
     "_SUBSCRIPT": {"_": "_"},
+    "POSITIVE_PART": {"+": "⊕"},
     "COMMA": {",": ", ;"},
     "AND": {"and": r"and && & ∧ \land \wedge"},
     "OR": {"or": r"or ∨ \lor \vee"},
@@ -80,13 +81,9 @@ LETTERS = {
     **{letter: name for name, letter in GREEK.items()},
     **{f"var{name}": name for name in ("epsilon", "theta", "rho", "phi", "kappa")},
     "eps": "epsilon",
-    "lam": "lambda",
-    "lamda": "lambda",
-    "lmbda": "lambda",
-    "ell": "ell",
-    "ℓ": "ell",
-    "Pi": "pi",
-    "PI": "pi",
+    **dict.fromkeys(("lam", "lamda", "lmbda"), "lambda"),
+    **dict.fromkeys(("ell", "ℓ"), "ell"),
+    **dict.fromkeys(("Pi", "PI"), "pi"),
 }
 del LETTERS["Π"]
 
@@ -117,7 +114,7 @@ _NAME = r"((?:(?<![A-Za-z])(?<![A-Za-z]_)[A-Za-z]++|[Α-Ωα-ωℓ])\d*+(?:_(?:[
 # No operand starts here, so a star or a hat just before belongs to a name, as in μ* − μ.
 _NO_OPERAND = (
     r"(?:\s+[-−–+]\s|\s+(?:[*∗]|(?:and|or|for|given|if|in)\b)"
-    r"|\s*+(?:\|?\s*+(?:[<>=≤≥≠⩽⩾∈^]|\\[lg]eq?\b|\$?$)|[),;/_·×\]}⌋⌉]))"
+    r"|\s*+(?:\|?\s*+(?:[<>=≤≥≠⩽⩾∈^]|\\[lg]eq?\b|\$?$)|[),;/_·×\]⌋⌉]))"
 )
 
 
@@ -217,18 +214,13 @@ def normalised(text: str) -> str:
 
 def check_stars(texts: Iterable[str]) -> None:
     """The first star of p*(1 − p*) may belong to the name, as the second does."""
-    found = [
-        star for text in texts for star in re.findall(rf"{_NAME}[*∗](?!\*)(?=({_NO_OPERAND})?)", f"{_plain(text)},")
-    ]
-    starred = {name for name, after in found if after}
-    if name := next((name for name, after in found if name in starred and not after), None):
-        raise ReadingError(
-            f"{name}* is a starred name in one place, and may multiply in another: write {name}^* for it"
-        )
+    found = re.findall(rf"{_NAME}[*∗](?!\*)(?=({_NO_OPERAND})?)", ",".join([*map(_plain, texts), ""]))
+    if both := {name for name, end in found if end} & {name for name, end in found if not end}:
+        raise ReadingError(f"{min(both)}* is a starred name, and may also multiply: write ^* for the star of a name")
 
 
 def _plain(text: str) -> str:
-    text = LINE.join(text.splitlines()).replace("\\ast", "∗")
+    text = re.sub(r"(?<!_)(?<!_\{)\\ast\b", " ∗", LINE.join(text.splitlines()))
     text = "".join(map(_character, unicodedata.normalize("NFD", text)))
     text = text.replace("\1\2", "").replace("\3\4", "")
     if re.search(_RAISED_TWICE, text):

@@ -1,8 +1,9 @@
 """From text to the grammar's terminals. Words wait for words.py, which sees the claim and its givens together."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from proofs.language.parsing.limits import ReadingError
 from proofs.language.parsing.spellings import COLUMN, LETTERS, LINE, ROW, SYMBOLS, UNSUPPORTED
@@ -14,11 +15,9 @@ _PUNCTUATION = sorted((s for s in (*SYMBOLS, *UNSUPPORTED) if not re.match(r"\\?
 _SYMBOL = re.compile("|".join(map(re.escape, _PUNCTUATION)))
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?")
 _WORD = re.compile(r"(?i:log1p|expm1)|\\?[A-Za-z]+|[Α-Ωα-ωℓ]")
-_COMPARISON = re.compile(r"(Eq|Ne|Le|Lt|Ge|Gt)(?=\()")
-_COMPARISONS = {"Eq": "=", "Ne": "≠", "Le": "≤", "Lt": "<", "Ge": "≥", "Gt": ">"}
-_CODE_NAME = re.compile(
-    r"_[A-Za-z]\w*+(?!\s*[\w(\[{|\\√])|_[A-Za-z]\w*(?= (?:and|or|for|given|if|in)\b| ∈)"
-)  # The end of max_gap.
+_COMPARISONS = {"Eq(": "=", "Ne(": "≠", "Le(": "≤", "Lt(": "<", "Ge(": "≥", "Gt(": ">"}
+# The end of max_gap.
+_CODE_NAME = re.compile(r"_[A-Za-z]\w*+(?!\s*[\w(\[{|\\√])|_[A-Za-z]\w*(?= (?:and|or|for|given|if|in)\b| ∈)")
 _SET = re.compile(r"([RZN]|[Rr]eals|[Ii]ntegers)((?:\s*(?:[_^](?:\{[^{}]*\}|\(\+\)|[+0])|[+*]|0))*)(?![A-Za-z])")
 _BRACED_SUBSCRIPT = r"_\s*\{([^{}]*)\}|_(\\[A-Za-z]+|[Α-Ωα-ωℓ]|[0-9]+)|_`([^`]*)`"
 _SUBSCRIPT = re.compile(rf"{_BRACED_SUBSCRIPT}|_([A-Za-z]+)")
@@ -33,6 +32,7 @@ class Token:
     end: int
     subscript: str = ""  # Of a word.
     in_latex: bool = False
+    depth: int = 0  # The number of brackets round it.
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,13 @@ class Source:
 
     def quote(self, start: int, end: int) -> str:
         return " ".join(self.text[start:end].replace("`", " ").split())
+
+
+def inside(tokens: Sequence[Token], bracket: int) -> list[str]:
+    """The terminals within the bracket that opens at this index, apart from those in further brackets."""
+    depth = tokens[bracket].depth + 1
+    held = takewhile(lambda token: token.depth >= depth, tokens[bracket + 1 :])
+    return [token.terminal for token in held if token.depth == depth]
 
 
 def tokens_of(text: str, latex: bool) -> Iterator[Token]:
@@ -78,10 +85,8 @@ def _token(text: str, start: int, last: Token, latex: bool) -> Token:
             digit, power = match[0].split("e")
             raise ReadingError(f"{match[0]} is ambiguous: write {digit}e {power} or ({digit}*10^{{{power}}})")
         return Token("NUMBER", match[0].replace("−", "-"), start, match.end())
-    if match := _COMPARISON.match(text, start):
-        return Token("COMPARISON", _COMPARISONS[match[0]], start, match.end())
-    if text[start] == "⊕":
-        return Token("POSITIVE_PART", "+", start, start + 1)
+    if relation := _COMPARISONS.get(text[start : start + 3]):
+        return Token("COMPARISON", relation, start, start + 2)
     match = _WORD.match(text, start) or _SYMBOL.match(text, start)
     if not match:
         character = text[start : start + 2] if text[start] == "\\" else text[start]
@@ -96,25 +101,13 @@ def _token(text: str, start: int, last: Token, latex: bool) -> Token:
     known = SYMBOLS.get(spelling) or SYMBOLS.get(word.lower())
     is_name = spelling.isalpha() and text[end : end + 1] == "_"
     if known and (not is_name or (known[0] == "FUNCTION" and not _CODE_NAME.match(text, end))):
-        is_case = known[0] == "IF" and last.terminal not in ENDS_OPERAND and _has_three_parts(text[end:])
-        return Token("FUNCTION", "if", start, end) if is_case else Token(*known, start, end)
+        return Token(*known, start, end)
     if (advice := UNSUPPORTED.get(word.lower()) or UNSUPPORTED.get(word)) and text[end : end + 1] != "_":
         raise ReadingError(f"cannot read {spelling}: {advice}")
     if word not in LETTERS and not (word == spelling and word.isascii() and word.isalpha()):
         raise ReadingError(f"cannot read {spelling}: {UNSUPPORTED.get(word, 'it is not a supported symbol')}")
     subscript, end = _subscript(text, end, latex)
     return Token("WORD", word, start, end, subscript, in_latex=latex)
-
-
-def _has_three_parts(text: str) -> bool:
-    """Whether the text starts with (condition, a, b)."""
-    depth, commas = 0, 0
-    for character in text:
-        depth += (character in "([{") - (character in ")]}")
-        commas += character == "," and depth == 1
-        if depth <= 0:
-            break
-    return commas == 2
 
 
 def _subscript(text: str, position: int, latex: bool) -> tuple[str, int]:

@@ -7,17 +7,20 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
 from proofs.language.parsing.limits import ReadingError
 from proofs.language.parsing.spellings import LETTERS, SYMBOLS
-from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source, Token
+from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source, Token, inside
 
 _CONSTANTS = ("e", "pi")
 _SPECIAL_FUNCTIONS = {"Phi": "Phi", "W": "LambertW", "W_0": "LambertW"}
 _INNER_FUNCTIONS = ("exp", "log", "ln", "sqrt", "max", "min", "abs", "floor", "ceil", "cosh", "sinh", "tanh")
 _FUNCTION_LIKE = re.compile(r"[fghA-Z]|phi|psi|zeta|gamma|Gamma|Psi|Omega|Theta")
 _GLUED = re.compile(r"(?:[A-Za-z]?(?:log|ln|sqrt))+[a-df-zA-Z]")  # As in nlogn.
+# Two-letter names such as mu and xi turn up by chance inside products of plain letters.
+_PIECES = [*_INNER_FUNCTIONS, "pi", *(name for name in LETTERS if len(name) > 2)]
+_PIECE = re.compile("|".join([*sorted(_PIECES, key=len, reverse=True), "."]))
+_INDEXED = re.compile(r"\(\s*t\s*[-−+]\s*1\s*\)|\[\w\s*[-−+]\s*\d\]")  # As in μ(t − 1) and x[i + 1].
 _MAX_WORD = 60
 
 
@@ -40,72 +43,50 @@ def _neighbours(source: Source) -> Iterator[tuple[Token, Token, Token]]:
     return zip((edge, *source.tokens), source.tokens, (*source.tokens[1:], edge), strict=False)
 
 
-def _words(sources: Sequence[Source]) -> list[Token]:
-    return [token for source in sources for token in source.tokens if token.terminal == "WORD"]
+def _words(sources: Sequence[Source]) -> list[tuple[Token, Token, Token]]:
+    return [trio for source in sources for trio in _neighbours(source) if trio[1].terminal == "WORD"]
 
 
 def resolved(sources: Sequence[Source], declared: Collection[str]) -> list[Source]:
     """The sources with a terminal for every word. `declared` names are known to be variables."""
-    plain = {token.value for token in _words(sources) if not token.in_latex} | set(declared)
-    commands = {token.value for token in _words(sources) if token.in_latex}
-    for name in sorted(commands & {"phi", "theta", "rho", "kappa"}):
-        if f"var{name}" in commands:
+    commands = {token.value for _, token, _ in _words(sources) if token.in_latex}
+    for name in ("kappa", "phi", "rho", "theta"):
+        if {name, f"var{name}"} <= commands:
             raise ReadingError(f"\\{name} and \\var{name} would be one variable: rename one of them")
-    splitter = _Splitter(sources, declared)
-    sources = [_split_all(source, splitter, plain) for source in sources]
-    vocabulary = _Vocabulary(sources, declared)
-    return [
-        replace(source, tokens=tuple(vocabulary.classify(source, *trio) for trio in _neighbours(source)))
-        for source in sources
-    ]
-
-
-def _split_all(source: Source, splitter: "_Splitter", plain: Collection[str]) -> Source:
-    tokens: list[Token] = []
-    for before, token, following in _neighbours(source):
-        if token.terminal != "WORD" or _is_letter(token):
-            tokens.append(token)
-        else:
-            tokens += splitter.split(before, token, following, as_latex=token.in_latex and token.value not in plain)
-    return replace(source, tokens=tuple(tokens))
+    split = _Splitter(sources, declared).split
+    sources = [replace(s, tokens=tuple(part for trio in _neighbours(s) for part in split(*trio))) for s in sources]
+    classify = _Vocabulary(sources, declared).classify
+    return [replace(s, tokens=tuple(classify(s, *trio) for trio in _neighbours(s))) for s in sources]
 
 
 class _Splitter:
     """Takes apart a word of several letters, or refuses it if it may or may not be a product."""
 
     def __init__(self, sources: Sequence[Source], declared: Collection[str]) -> None:
-        self._words = _words(sources)
-        self._declared = declared
+        words, ends = _words(sources), {"EDGE", "COMMA", "AND", "FOR", "RELATION", "IN"}
+        self._words, self._declared = [token for _, token, _ in words], declared
+        self._plain = {*declared, *(token.value for token in self._words if not token.in_latex)}
+        self._compared = {token.value for before, token, after in words if {before.terminal, after.terminal} <= ends}
         self._bare = {name_of(token) for token in self._words if _is_letter(token)} | set(declared)
         self._bare |= {c for token in self._words if token.in_latex and not _is_letter(token) for c in token.value}
         self._bare |= {c for token in self._words if _GLUED.fullmatch(token.value) for c in _pieces(token.value)}
         self._letters = self._bare | {_base(token) for token in self._words if _is_letter(token)}
-        self._compared = {  # As the SP of the given SP > 0.
-            token.value
-            for source in sources
-            for before, token, after in _neighbours(source)
-            if {before.terminal, after.terminal} <= {"EDGE", "COMMA", "AND", "FOR", "RELATION", "IN"}
-        }
 
-    def split(self, before: Token, token: Token, following: Token, *, as_latex: bool) -> list[Token]:
-        word = token.value
+    def split(self, before: Token, token: Token, following: Token) -> list[Token]:
+        if token.terminal != "WORD" or _is_letter(token):
+            return [token]
+        word, as_latex = token.value, token.in_latex and token.value not in self._plain
         if len(word) > _MAX_WORD:
             raise ReadingError(f"a name may have at most {_MAX_WORD} letters")
         if name_of(token) in self._declared or (token.subscript and word.lower() in SYMBOLS):
             return [token]
         pieces = _pieces(word)
         raised_e = pieces[-1] == "e" and following.terminal == "_POWER" and not token.subscript
-        strangers = [
-            piece
-            for piece in pieces[: len(pieces) - raised_e]
-            if LETTERS.get(piece, piece) not in self._letters and piece not in (*_INNER_FUNCTIONS, "pi")
-        ]
+        known = {*self._letters, *_INNER_FUNCTIONS, "pi"}
+        strangers = [piece for piece in pieces[: len(pieces) - raised_e] if LETTERS.get(piece, piece) not in known]
         has_function = any(piece in _INNER_FUNCTIONS for piece in pieces)
-        if (
-            as_latex
-            or _GLUED.fullmatch(word)
-            or (not strangers and (has_function or raised_e) and pieces.count("e") == raised_e)
-        ):
+        is_product = not strangers and (has_function or raised_e) and pieces.count("e") == raised_e
+        if as_latex or is_product or _GLUED.fullmatch(word):
             if as_latex and len(pieces) > 1 and following.value == "(" and not self._stands_alone(pieces[-1], token):
                 raise ReadingError(f"{word} is not a known function")
             if as_latex and len(pieces) > 3 and not all(self._stands_alone(piece, token) for piece in pieces):
@@ -135,15 +116,8 @@ class _Splitter:
         )
 
 
-@cache
-def _piece_pattern() -> re.Pattern[str]:
-    # Two-letter names such as mu and xi turn up by chance inside products of plain letters.
-    names = [*_INNER_FUNCTIONS, "pi", *(name for name in LETTERS if len(name) > 2)]
-    return re.compile("|".join([*sorted(names, key=len, reverse=True), "."]))
-
-
 def _pieces(word: str) -> list[str]:
-    return [word] if word in LETTERS else _piece_pattern().findall(word)
+    return [word] if word in LETTERS else _PIECE.findall(word)
 
 
 def _placed(token: Token, pieces: list[str]) -> Iterator[Token]:
@@ -151,13 +125,13 @@ def _placed(token: Token, pieces: list[str]) -> Iterator[Token]:
     for index, piece in enumerate(pieces, 1):
         end = start + len(piece)
         if piece in _INNER_FUNCTIONS:
-            yield Token(*SYMBOLS[piece], start, end)
+            yield Token(*SYMBOLS[piece], start, end, depth=token.depth)
             if index == len(pieces) and token.subscript:  # As in nlog2(n) and nlog_2(n).
                 raise ReadingError(f"cannot read {token.value}_{token.subscript}: put * or a space before {piece}")
         elif index == len(pieces):
             yield replace(token, value=piece, start=start)
         else:
-            yield Token("WORD", piece, start, end)
+            yield Token("WORD", piece, start, end, depth=token.depth)
         start = end
 
 
@@ -169,19 +143,12 @@ def _is_index(name: Token, letter: Token) -> bool:
 
 class _Vocabulary:
     def __init__(self, sources: Sequence[Source], declared: Collection[str]) -> None:
-        words = [trio for source in sources for trio in _neighbours(source) if trio[1].terminal == "WORD"]
-        self._counts = Counter([*declared, *(name_of(token) for _, token, _ in words)])
+        words = [(before, name_of(token), token, after) for before, token, after in _words(sources)]
+        self._counts = Counter([*declared, *(name for _, name, _, _ in words)])
         # A name is plainly a variable if, somewhere, no operand follows it.
-        self._plain = {
-            *declared,
-            *(name_of(token) for _, token, after in words if after.terminal not in STARTS_OPERAND),
-        }
-        self._uncalled = {*declared, *(name_of(token) for _, token, after in words if after.terminal != "OPEN")}
-        self._apart = {
-            name_of(token)
-            for before, token, after in words
-            if not _is_index(before, token) and not _is_index(token, after)
-        }
+        self._plain = {*declared, *(name for _, name, _, after in words if after.terminal not in STARTS_OPERAND)}
+        self._uncalled = {*declared, *(name for _, name, _, after in words if after.terminal != "OPEN")}
+        self._apart = {name for before, name, it, after in words if not (_is_index(before, it) or _is_index(it, after))}
 
     def classify(self, source: Source, before: Token, token: Token, after: Token) -> Token:
         if token.terminal != "WORD":
@@ -198,9 +165,8 @@ class _Vocabulary:
             if re.match(r"\s*[({]?\s*[-−]\s*1" + ("" if name == "Phi" else r"[)}]?\s*\("), exponent):
                 raise ReadingError(f"the inverse of {typed} is not supported")
             if match := re.match(r"(\w+|\{[^{}]*\}|\([^()]*\))\s*\(", exponent):
-                raise ReadingError(
-                    f"{typed}^{match[1]}(…) is ambiguous: write {typed}(…)^{match[1]} or {typed}^{match[1]}*(…)"
-                )
+                raised = f"{typed}^{match[1]}"
+                raise ReadingError(f"{raised}(…) is ambiguous: write {typed}(…)^{match[1]} or {raised}*(…)")
         if after.terminal == "OPEN" and after.value in "([{" and before.terminal != "_SUBSCRIPT":
             if name in _SPECIAL_FUNCTIONS and (name == "Phi" or name not in self._uncalled):
                 return replace(token, terminal="FUNCTION", value=_SPECIAL_FUNCTIONS[name])
@@ -221,29 +187,20 @@ class _Vocabulary:
             is_root = digits == "1" and re.match(r"/\d", source.text[token.end :])  # As in n1/3.
             neighbours = (f"{base}_{index}" for index in (1, int(digits[:3]) - 1 or 2) if str(index) != digits)
             if (is_root or 2 <= int(digits[:3]) <= 9) and not any(name in self._counts for name in neighbours):
-                power = f"({digits}/…)" if source.text[token.end :].startswith("/") else digits
-                options = dict.fromkeys(f"{base}{rest}" for rest in (f"^{digits}", f"^{power}", f"*{digits}"))
-                raise ReadingError(f"{typed} could be a power or a name: write {', '.join(options)} or {base}_{digits}")
+                power = f"({digits}/…), {base}^" * source.text.startswith("/", token.end) + digits
+                options = f"{base}^{power}, {base}*{digits} or {base}_{digits}"
+                raise ReadingError(f"{typed} could be a power or a name: write {options}")
         if _is_index(token, after) and not {name_of(token), name_of(after)} <= self._apart:
             raise ReadingError(f"{typed}{after.value} may have lost a subscript: write it with _, or a product with *")
 
     def _refuse_call(self, source: Source, token: Token, bracket: Token) -> None:
         """A name before a bracket multiplies it, unless the two look like a function and its argument."""
         name, typed = name_of(token), source.quote(token.start, token.end)
-        inside, depth = [], 0
-        for later in source.tokens[source.tokens.index(bracket) :]:
-            depth += (later.terminal == "OPEN") - (later.terminal == "CLOSE")
-            if depth == 0:
-                break
-            inside += [later.terminal] * (depth == 1 and later is not bracket)
+        held = inside(source.tokens, source.tokens.index(bracket))
         if bracket.value == "{" and token.in_latex and source.text[bracket.start] == "{":
             return  # Braces that only group, as in \frac x{2}.
-        lone = inside in (["WORD"], ["NUMBER"]) or "COMMA" in inside
-        only_called = name not in self._uncalled
-        unusual = not _is_letter(token) or _FUNCTION_LIKE.fullmatch(name.partition("_")[0]) or "SIGN" not in inside[1:]
-        indexed = re.match(
-            r"\(\s*t\s*[-−+]\s*1\s*\)|\[\w\s*[-−+]\s*\d\]", source.text[bracket.start :]
-        )  # As in μ(t − 1).
-        if lone or (only_called and (unusual or indexed)):
-            product = "" if only_called or "COMMA" in inside else f": if it multiplies the bracket, write {typed}*(…)"
+        lone, only_called = held in (["WORD"], ["NUMBER"]) or "COMMA" in held, name not in self._uncalled
+        unusual = not _is_letter(token) or _FUNCTION_LIKE.fullmatch(name.partition("_")[0]) or "SIGN" not in held[1:]
+        if lone or (only_called and (unusual or _INDEXED.match(source.text, bracket.start))):
+            product = "" if only_called or "COMMA" in held else f": if it multiplies the bracket, write {typed}*(…)"
             raise ReadingError(f"{typed} is not a known function{product}")
