@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from etc_sim.policies.ucb import UCB
     from etc_sim.simulation.chunks import LongRunWarning
     from etc_sim.simulation.commits import Estimate, Simulation, simulate
-    from etc_sim.simulation.rounds import PolicySimulation, simulate_policy
+    from etc_sim.simulation.policy_regret import PolicySimulation, simulate_policy
     from etc_sim.simulation.tails import MeanTail, Misorder
     from etc_sim.support.inputs import InputError
     from etc_sim.tuning.best_explore import best_explore
@@ -40,7 +40,7 @@ _HOMES = {
     "etc_sim.policies.etc": "ETC",
     "etc_sim.policies.interface": "Policy",
     "etc_sim.policies.ucb": "UCB",
-    "etc_sim.simulation.rounds": "PolicySimulation simulate_policy",
+    "etc_sim.simulation.policy_regret": "PolicySimulation simulate_policy",
     "etc_sim.simulation.commits": "Estimate Simulation simulate",
     "etc_sim.simulation.tails": "MeanTail Misorder",
 }

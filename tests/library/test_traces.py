@@ -19,7 +19,7 @@ COINS = etc_sim.Bandit.bernoulli([0.5, 0.5, 0.5])
 
 def satisfies(definition, policy, bandit=GAUSSIAN):
     """Each run is an outcome, whose table holds the rewards in the order that they were seen, and then zeros."""
-    rounds = play(bandit, HORIZON, policy, np.random.default_rng(0), RUNS)
+    rounds = play(bandit, HORIZON, policy, RUNS, rng := np.random.default_rng(0), rng.spawn(1)[0])
     arms, rewards = (np.array(part).T for part in zip(*((a.copy(), r.copy()) for a, r in rounds), strict=True))
     tables = [
         [[*seen[played == arm], *[0] * HORIZON] for arm in range(K)] for played, seen in zip(arms, rewards, strict=True)

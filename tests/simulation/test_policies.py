@@ -10,7 +10,8 @@ from tests.simulation.budget import rate
 
 def traces(bandit, horizon, policy, runs):
     """For each run, its list of (arm, reward)."""
-    rounds = [zip(*round_, strict=True) for round_ in play(bandit, horizon, policy, np.random.default_rng(1), runs)]
+    rng = np.random.default_rng(1)
+    rounds = [zip(*round_, strict=True) for round_ in play(bandit, horizon, policy, runs, rng, rng)]
     return [list(trace) for trace in zip(*rounds, strict=True)]
 
 
