@@ -1,24 +1,14 @@
 """Everything that goes on the page, gathered from the library and from users' files."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from etc_sim.simulation.chunks import Progress
 from proofs.reporting import jobs
-from proofs.reporting.entries import Entry
+from proofs.reporting.entries import Chapter, Entry
 from proofs.reporting.figures import Drawing
 from proofs.verifying.gathering import gather_file, gather_library
-
-
-@dataclass(frozen=True, eq=False)
-class Chapter:
-    """A topic of the library or a user's file. `errors` are the faults outside any one statement."""
-
-    name: str
-    doc: str
-    entries: list[Entry] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -49,10 +39,10 @@ def of_file(file: Path, name: str, progress: Progress | None) -> Chapter:
 
 
 def _chapters(name: str, items: Iterable[object]) -> list[Chapter]:
-    chapters = [Chapter(name, "")]  # For the error of a process that ends before its first heading.
+    chapters = [Chapter(name, "")]  # For the error of a process that ends before its first chapter.
     for item in items:
-        if isinstance(item, jobs.Heading):
-            chapters.append(Chapter(*item))
+        if isinstance(item, Chapter):
+            chapters.append(item)
         elif isinstance(item, Entry):
             chapters[-1].entries.append(item)
         elif isinstance(item, str):

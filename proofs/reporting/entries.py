@@ -1,7 +1,7 @@
 """What the page says of one theorem, conjecture, definition or axiom. Formulas are set from the kernel's terms."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
@@ -55,6 +55,16 @@ class Entry:
         verdict = {"failed": "not proved", "refuted": "refuted"}.get(self.status)
         failed_checks = [f"{check.name} failed: {check.message}" for check in self.checks if not check.ok]
         return [f"{self.name} is {verdict}: {self.message}", *failed_checks] if verdict else failed_checks
+
+
+@dataclass(frozen=True, eq=False)
+class Chapter:
+    """A topic of the library or a user's file. `errors` are the faults outside any one statement."""
+
+    name: str
+    doc: str
+    entries: list[Entry] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
 
 
 def of_statement(statement: Statement, verdict: TheoremResult | ConjectureResult, checks: Sequence[Check]) -> Entry:

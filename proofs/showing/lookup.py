@@ -33,7 +33,7 @@ def in_file(name: str | None, file: Path) -> Iterator[Explanation | Contents]:
         raise InputError(
             f"{own.name} has nothing called {name!r}, and the library cannot be loaded beside it: {error}"
         ) from None
-    errors = tuple(failure.message for failure in own.failures if failure.message != getattr(shown, "message", ""))
+    errors = tuple(error for error in own.errors if error != getattr(shown, "message", ""))
     yield replace(shown, errors=errors, latex=typesetting.with_errors(shown.latex, errors))
 
 
@@ -46,9 +46,8 @@ def look_up(name: object, own: Source | None) -> Explanation | Contents:
     if name is None:
         return _contents([own], {}) if own else _contents(load_library(), {n: text(a.claim) for n, a in AXIOMS.items()})
     name = name.strip()
-    failures = own.failures if own else ()
-    for failure in failures:
-        if failure.theorem == name:
+    for failure in own.failures if own else ():
+        if not isinstance(failure, str) and failure.name == name:
             return _explanation(name, "", "failed", "", None, message=failure.message)
     if own and name in (its_own := _named([own])):
         return _explain(name, its_own[name])
@@ -65,14 +64,12 @@ def look_up(name: object, own: Source | None) -> Explanation | Contents:
     folded = {other.casefold(): other for other in known}
     near = labelled or [folded[match] for match in get_close_matches(name.casefold(), folded)]
     hint = f"did you mean {' or '.join(near)}?" if near else "`banditproof show` lists the names"
-    cause = f" ({failures[0].message})" if failures else ""
+    cause = f" ({own.errors[0]})" if own and own.errors else ""
     raise InputError(f"no theorem, definition or axiom is called {name!r}{cause}: {hint}")
 
 
 def _named(sources: Sequence[Source]) -> dict[str, Subject]:
-    return {
-        thing.name: thing for s in sources for group in (s.definitions, s.theorems, s.conjectures) for thing in group
-    }
+    return {thing.name: thing for s in sources for kind in (s.definitions, s.theorems, s.conjectures) for thing in kind}
 
 
 def _contents(sources: Sequence[Source], axioms: dict[str, str]) -> Contents:

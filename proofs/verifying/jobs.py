@@ -69,12 +69,8 @@ def library_checks(theorem: Theorem) -> list[Check]:
 
 def of_file(file: Path, name: str) -> Iterator[Finished]:
     source = load_file(file, name)
-    failures: list[Result] = [
-        TheoremResult(failure.theorem, "", "failed", message=failure.message) if failure.theorem else failure.message
-        for failure in source.failures
-    ]
     statements = (*source.theorems, *source.conjectures)
-    return run_jobs([*(partial(_quoted, statement) for statement in statements), lambda: failures])
+    return run_jobs([*(partial(_quoted, statement) for statement in statements), lambda: source.failures])
 
 
 def _quoted(statement: Statement) -> list[Result]:

@@ -25,16 +25,10 @@ from proofs.tactics.theorems import Theorem, describe
 from proofs.tactics.transcript import theorems_in
 from proofs.verifying.blocks import Unparsed, top_level
 from proofs.verifying.main_guard import MainGuard
+from proofs.verifying.results import TheoremResult
 
+Failure = TheoremResult | str  # A theorem that could not be stated, or any other error.
 _AS_SCRIPT = "BANDITPROOF_AS_SCRIPT"  # The file whose guard is running, which may well verify itself.
-
-
-@dataclass(frozen=True)
-class LoadFailure:
-    """`message` starts with the file and line. `theorem` names the theorem that could not be stated, if any."""
-
-    message: str
-    theorem: str | None = None
 
 
 @dataclass(frozen=True)
@@ -46,7 +40,11 @@ class Source:
     theorems: tuple[Theorem, ...]
     conjectures: tuple[Conjecture, ...]
     definitions: tuple[Definition, ...]
-    failures: tuple[LoadFailure, ...]
+    failures: tuple[Failure, ...]
+
+    @property
+    def errors(self) -> list[str]:
+        return [failure if isinstance(failure, str) else failure.message for failure in self.failures]
 
 
 def load_library() -> list[Source]:
@@ -75,7 +73,7 @@ class _Run:
     """One file, run a statement at a time so that a failure does not stop the rest."""
 
     file: Path
-    failures: list[LoadFailure] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
     future_flags: int = 0
 
     def source(self, content: bytes) -> Source:
@@ -89,7 +87,7 @@ class _Run:
                 self._execute(part, module)
                 self._as_script(part, guard, module)
         made = vars(module).get(STATED, [])
-        self.failures += [LoadFailure(complaint) for complaint in made if isinstance(complaint, str)]
+        self.failures += [complaint for complaint in made if isinstance(complaint, str)]
         if not made and not self.failures:
             self._fail(None, "it holds nothing to check: state a @theorem or a @conjecture at its top level")
         of_library = [vars(loaded) for name, loaded in [*sys.modules.items()] if name.startswith(library.__name__)]
@@ -114,7 +112,7 @@ class _Run:
             return ""
 
     def _as_script(self, part: ast.stmt, guard: MainGuard, module: ModuleType) -> None:
-        """A script may exit, or fail for want of arguments. That counts only if a statement suffers from it."""
+        """A script may exit, and what else goes wrong in it counts only if that costs a statement."""
         if os.environ.get(_AS_SCRIPT) == str(self.file) or not (needed := list(guard.needed(part))):
             return
         os.environ[_AS_SCRIPT], sys.argv, before = str(self.file), [str(self.file)], len(self.failures)
@@ -123,8 +121,8 @@ class _Run:
         if not harmed:
             del self.failures[before:]
 
-    def _execute(self, part: ast.stmt, module: ModuleType) -> list[int]:
-        """The lines that a failure has touched."""
+    def _execute(self, part: ast.stmt, module: ModuleType) -> list[int | None]:
+        """The lines that an exception has touched."""
         axioms_before, lines = len(rules.axioms), []
         try:
             code = compile(ast.Module([part], []), self.file, "exec", self.future_flags, dont_inherit=True)
@@ -138,16 +136,16 @@ class _Run:
             lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(self.file)]
             line = lines[-1] if lines else getattr(error, "lineno", part.lineno)
             self._fail(line, _described(error, self.file), _function_at(part, lines[0] if lines else line))
-            lines += range(part.lineno, (part.end_lineno or 0) + 1)
+            lines = [] if isinstance(error, SystemExit) else [*lines, *range(part.lineno, (part.end_lineno or 0) + 1)]
         if complaint := foreign_axioms(axioms_before):
             self._fail(part.lineno, complaint)
         return lines
 
     def _fail(self, line: int | None, message: str, code: str = "") -> None:
         decorated = re.search(r"^\s*@(?:\w+\.)*(\w+).*?^\s*def\s+(\w+)", code, re.DOTALL | re.MULTILINE)
-        theorem = decorated[2] if decorated and decorated[1] == "theorem" else None
-        within = f"in {decorated[2]}: " if decorated else ""
-        self.failures.append(LoadFailure(f"{place(str(self.file), line)}: {within}{message}", theorem))
+        message = ": ".join([place(str(self.file), line), *([f"in {decorated[2]}"] if decorated else []), message])
+        name = decorated[2] if decorated and decorated[1] == "theorem" else ""
+        self.failures.append(TheoremResult(name, "", "failed", message=message) if name else message)
 
 
 def _described(error: BaseException, file: Path) -> str:

@@ -11,14 +11,15 @@ class MainGuard:
         nodes = [node for part in file for node in ast.walk(part)]
         names = {"theorem", "conjecture"}
         names |= {node.asname for node in nodes if isinstance(node, ast.alias) and node.name in names and node.asname}
-        # An error is a statement's own if it comes from one of these lines.
-        self.stating_lines = {
-            line for call in _calls(file, names) for line in range(call.lineno, (call.end_lineno or 0) + 1)
-        }
-        self._makers = set[str]()  # The names that may state something when they are called.
+        spellings, self._makers = names, set[str]()  # The names that may state something when they are called.
         while names:
             self._makers |= names
             names = {name for node in nodes for name in self._made_by(node)} - self._makers
+        # An error on one of these lines costs a statement: it is part of one, or comes before one in a function.
+        spans: list[tuple[ast.stmt | ast.expr, ast.expr]] = [(call, call) for call in _calls(file, spellings)]
+        blocks = (node for node in nodes if isinstance(node, _BLOCKS))
+        spans += [(node, call) for node in blocks for call in _calls(node.body, self._makers)]
+        self.stating_lines = {line for start, end in spans for line in range(start.lineno, (end.end_lineno or 0) + 1)}
 
     def _made_by(self, node: ast.AST) -> list[str]:
         if isinstance(node, ast.Assign) and any(_name(part) in self._makers for part in ast.walk(node.value)):

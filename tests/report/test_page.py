@@ -5,8 +5,7 @@ import pytest
 from proofs import library as theorems
 from proofs.axioms import AXIOMS
 from proofs.crosscheck.results import Check
-from proofs.reporting.contents import Chapter
-from proofs.reporting.entries import Entry
+from proofs.reporting.entries import Chapter, Entry
 from proofs.reporting.page import HEADLINES, render
 from tests.report.reading import Page, targets, words
 from tests.sharing import PROVES_THE_LIBRARY

@@ -138,7 +138,7 @@ def test_a_users_definition_is_not_taken_for_the_librarys(written):
 def test_a_file_with_nothing_of_its_own_to_check_does_not_pass(written):
     source = load_file(written("from proofs.library import markov\ninstance = markov.at(a=1)"))
     assert not source.theorems
-    assert "nothing to check" in source.failures[0].message
+    assert "nothing to check" in source.errors[0]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_another_encoding_is_named_as_the_cause(written, encoding):
     file = written(GOOD)
     file.write_text(file.read_text(encoding="utf-8"), encoding=encoding, errors="replace")
     source = load_file(file)
-    assert ["save it as UTF-8" in failure.message for failure in source.failures] == [True]
+    assert ["save it as UTF-8" in error for error in source.errors] == [True]
 
 
 def test_a_missing_file_is_bad_input(capsys, tmp_path):

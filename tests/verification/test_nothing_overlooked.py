@@ -9,6 +9,7 @@ from proofs import verify
 from proofs.verifying.jobs import examine
 from proofs.verifying.loading import load_file
 from tests.commands import run
+from tests.sharing import in_this_process
 
 OVERLOOKED = Path(__file__).parents[1] / "cases" / "proofs" / "overlooked.py"
 SOUND = "@theorem(given=[x > 0], claim=x > -1)\ndef sound(proof): ...\n"
@@ -18,7 +19,7 @@ EXTRA = "    @theorem(given=[x > 0], claim=x > 2)\n    def extra(proof): ...\n"
 
 def loaded(file):
     source = load_file(file)
-    return [each.name for each in (*source.theorems, *source.conjectures)], [f.message for f in source.failures]
+    return [each.name for each in (*source.theorems, *source.conjectures)], source.errors
 
 
 def test_neither_false_statement_is_passed_over():
@@ -82,6 +83,12 @@ def test_an_error_that_costs_a_statement_under_the_guard_is_reported_with_its_ca
     assert [error.split(": ")[0] for error in errors] == ["mine.py:7", "mine.py:8"]
 
 
+@pytest.mark.parametrize(("before", "after", "lines"), [("1 / 0", "", ["mine.py:7"]), ("", "1 / 0", [])])
+def test_an_exception_in_main_counts_only_if_it_keeps_a_statement_from_being_made(written, before, after, lines):
+    _, errors = loaded(written(f"{SOUND}def main():\n    {before}\n{EXTRA}    {after}\n{GUARD}    main()"))
+    assert [error.split(": ")[0] for error in errors] == lines
+
+
 @pytest.mark.exhaustive
 def test_a_script_that_parses_arguments_and_verifies_itself_passes(written):
     body = """
@@ -100,7 +107,8 @@ def test_a_script_that_parses_arguments_and_verifies_itself_passes(written):
 
 def test_each_statement_is_printed_as_the_kernel_holds_it(written):
     file = written("@conjecture(given=[(x != y) & (x > 0)], claim=x > -1)\ndef guess(): ...\n" + SOUND)
-    found = verify(file)
+    with in_this_process():
+        found = verify(file)
     assert [found.theorems[0].statement, found.conjectures[0].statement] == ["given x > 0\nclaim x > −1"] * 2
     assert "guess\n  given x > 0\n  claim x > −1" in str(found)
 
