@@ -55,7 +55,10 @@ def dependent_round(bandit: Bandit, horizon: int, policy: Policy, runs: int, see
     if size < 4 or not any(bandit.gaps):  # The interval is then about as wide as it can be, or the regret is 0.
         return None
     rng = np.random.default_rng(seed)
-    players = [(partial(_among_decoys, bandit, policy), 3 * size), *[(policy, size)] * (calls - 1)]
+    players: list[tuple[Policy, int]] = [
+        (partial(_among_decoys, bandit, policy), 3 * size),
+        *[(policy, size)] * (calls - 1),
+    ]
     plays = [play(bandit, horizon, player, width, rng, rng.spawn(1)[0]) for player, width in players]
     # Each call's divergence is no heavier than an exponential variable (Agrawal 2020, Theorem I.3): a gamma's tail.
     surprise = math.log(rounds * 2 * bandit.k / FALSE_ALARM_RATE)

@@ -16,7 +16,7 @@ from proofs.crosscheck.instances import Instance
 from proofs.crosscheck.measurements import FALSE_ALARM_RATE, Measurement, simulated_ball
 from proofs.crosscheck.results import Check, Comparison
 from proofs.crosscheck.rewards import Measure
-from proofs.crosscheck.trials import BITS, Bench, Trial
+from proofs.crosscheck.trials import BITS, Examiner, Trial
 from proofs.language import balls
 from proofs.tactics.statements import Statement
 
@@ -53,37 +53,37 @@ _UCB_SHOWCASES: list[dict[str, Any]] = [
 
 def cross_check(statement: Statement) -> list[Check]:
     """There are no checks unless the claim bounds an expectation and some instance meets the hypotheses."""
-    bench = Bench(statement._sequent, DIGITS)
-    if bench.space.strangers or not bench.space.bounds_expectation:
+    examiner = Examiner(statement._sequent, DIGITS)
+    if examiner.space.strangers or not examiner.space.bounds_expectation:
         return []
-    if bench.space.plays_ucb:
-        return against_simulation_alone(statement.name, bench)
-    chosen = [*filter(None, map(bench.trial, _showcases(bench, _SHOWCASES)))]
+    if examiner.space.plays_ucb:
+        return against_simulation_alone(statement.name, examiner)
+    chosen = [*filter(None, map(examiner.trial, _showcases(examiner, _SHOWCASES)))]
     rng = random.Random(0)
-    admitted = filter(None, (bench.admitted(bench.space.draw(rng)) for _ in range(MAX_DRAWS)))
-    drawn = [*islice(filter(None, map(bench.trial, admitted)), RANDOM_INSTANCES)]
+    admitted = filter(None, (examiner.admitted(examiner.space.draw(rng)) for _ in range(MAX_DRAWS)))
+    drawn = [*islice(filter(None, map(examiner.trial, admitted)), RANDOM_INSTANCES)]
     if not chosen + drawn:
         return []
-    simulation = _against_simulation(statement.name, bench, [trial.instance for trial in chosen or drawn[:5]])
-    return [_against_exact_values(statement.name, bench, chosen + drawn), *simulation]
+    simulation = _against_simulation(statement.name, examiner, [trial.instance for trial in chosen or drawn[:5]])
+    return [_against_exact_values(statement.name, examiner, chosen + drawn), *simulation]
 
 
-def _showcases(bench: Bench, wishes: Iterable[dict[str, Any]]) -> Iterable[Instance]:
+def _showcases(examiner: Examiner, wishes: Iterable[dict[str, Any]]) -> Iterable[Instance]:
     """An instance for each wish that the hypotheses allow."""
     found: dict[tuple[Any, ...], Instance] = {}
     for wish in wishes:
         rng = random.Random(0)
-        drawn = (bench.space.draw(rng, _PLAIN | wish) for _ in range(_DRAWS_PER_SHOWCASE))
+        drawn = (examiner.space.draw(rng, _PLAIN | wish) for _ in range(_DRAWS_PER_SHOWCASE))
         different = {(*setting.values(),): setting for setting in drawn}.values()
-        for instance in islice(filter(None, map(bench.admitted, different)), 1):
+        for instance in islice(filter(None, map(examiner.admitted, different)), 1):
             found[(*instance.setting.values(),)] = instance
     return found.values()
 
 
-def _against_exact_values(name: str, bench: Bench, trials: list[Trial]) -> Check:
+def _against_exact_values(name: str, examiner: Examiner, trials: list[Trial]) -> Check:
     name = f"{name}: exact values"
     if broken := next((trial for trial in trials if trial.holds is False), None):
-        return Check(name, False, bench.failure(broken.instance))
+        return Check(name, False, examiner.failure(broken.instance))
     ties = sum(trial.holds is None for trial in trials)
     return Check(name, True, counted(len(trials), "instance") + f", {ties} too close to call" * bool(ties))
 
@@ -96,7 +96,7 @@ class _Simulated(NamedTuple):
     holds: bool | None
 
 
-def _simulated(bench: Bench, instances: Iterable[Instance]) -> Iterator[_Simulated]:
+def _simulated(examiner: Examiner, instances: Iterable[Instance]) -> Iterator[_Simulated]:
     intervals: dict[Measurement, arb] = {}
 
     def measure(measurement: Measurement) -> arb:
@@ -106,46 +106,46 @@ def _simulated(bench: Bench, instances: Iterable[Instance]) -> Iterator[_Simulat
         intervals.clear()
         try:
             with working_bits(BITS):
-                holds = instance.evaluator(measure).truth(bench.sequent.claim)
+                holds = instance.evaluator(measure).truth(examiner.sequent.claim)
         except ValueError:  # Too rare or too long to simulate.
             continue
         if intervals:
             yield _Simulated(instance, dict(intervals), holds)
 
 
-def _against_simulation(name: str, bench: Bench, instances: Iterable[Instance]) -> list[Check]:
-    runs = [*_simulated(bench, instances)]
+def _against_simulation(name: str, examiner: Examiner, instances: Iterable[Instance]) -> list[Check]:
+    runs = [*_simulated(examiner, instances)]
     faults = [
         f"at {run.instance}\nsimulated {float(seen.lower()):.6g} to {float(seen.upper()):.6g}, "
-        f"but the exact value is {float(bench.exact(measurement)):.6g}"
+        f"but the exact value is {float(examiner.exact(measurement)):.6g}"
         for run in runs
         for measurement, seen in run.intervals.items()
-        if not seen.overlaps(bench.exact(measurement))
+        if not seen.overlaps(examiner.exact(measurement))
     ]
-    return _summed_up(name, bench, runs, faults, bench.exact)
+    return _summed_up(name, examiner, runs, faults, examiner.exact)
 
 
-def against_simulation_alone(name: str, bench: Bench) -> list[Check]:
+def against_simulation_alone(name: str, examiner: Examiner) -> list[Check]:
     """For UCB, whose regret has no exact value. The check fails only if a whole interval lies beyond the bound."""
-    runs = [*_simulated(bench, _showcases(bench, _UCB_SHOWCASES))]
+    runs = [*_simulated(examiner, _showcases(examiner, _UCB_SHOWCASES))]
     faults = [f"at {run.instance}\nthe simulation contradicts the claim" for run in runs if run.holds is False]
-    return _summed_up(name, bench, runs, faults, None)
+    return _summed_up(name, examiner, runs, faults, None)
 
 
 def _summed_up(
-    name: str, bench: Bench, runs: list[_Simulated], faults: list[str], exact: Measure | None
+    name: str, examiner: Examiner, runs: list[_Simulated], faults: list[str], exact: Measure | None
 ) -> list[Check]:
     if not runs:
         return []
-    comparisons = tuple(comparison for run in runs for comparison in _compared(bench, run.instance, exact))
+    comparisons = tuple(comparison for run in runs for comparison in _compared(examiner, run.instance, exact))
     rate = FALSE_ALARM_RATE * len({measurement for run in runs for measurement in run.intervals})
     message = faults[0] if faults else counted(len(runs), "instance")
     return [Check(f"{name}: simulation", not faults, message, rate, comparisons)]
 
 
-def _compared(bench: Bench, instance: Instance, exact: Measure | None) -> list[Comparison]:
+def _compared(examiner: Examiner, instance: Instance, exact: Measure | None) -> list[Comparison]:
     """An example for display. There is none if its numbers are beyond a float or a Decimal."""
-    if not (sides := bench.sequent.sides()):
+    if not (sides := examiner.sequent.sides()):
         return []
 
     def value(side: int, measure: Measure) -> arb:

@@ -10,11 +10,11 @@ from typing import Any
 from etc_sim.support.display import counted
 from proofs.claims.term_input import claim_of
 from proofs.claims.workers import decide_by
-from proofs.crosscheck import knobs
+from proofs.crosscheck import parameters
 from proofs.crosscheck.checks import against_simulation_alone
-from proofs.crosscheck.knobs import Knob, Setting
+from proofs.crosscheck.parameters import Parameter, Setting
 from proofs.crosscheck.results import Check, ConjectureResult
-from proofs.crosscheck.trials import Bench, Trial
+from proofs.crosscheck.trials import Examiner, Trial
 from proofs.language.parsing import ReadingError
 from proofs.language.sequents import Sequent
 from proofs.tactics.statements import Statement
@@ -27,18 +27,20 @@ SECONDS_OF_CHECK = 10
 
 def attack(statement: Statement) -> tuple[ConjectureResult, list[Check]]:
     """The verdict, and for UCB the checks against simulation, which cannot certify one."""
-    bench = Bench(statement._sequent, DIGITS)
+    examiner = Examiner(statement._sequent, DIGITS)
 
     def left_open(message: str) -> ConjectureResult:
         return ConjectureResult(statement.name, statement.label, "open", message)
 
-    if bench.space.strangers:
-        return left_open(f"not tried: {bench.obstacle()}"), []
-    if bench.space.plays_ucb and (checks := against_simulation_alone(statement.name, bench)):
+    if examiner.space.strangers:
+        return left_open(f"not tried: {examiner.obstacle()}"), []
+    if examiner.space.plays_ucb and (checks := against_simulation_alone(statement.name, examiner)):
         return left_open("UCB has no exact values, so it was only held to simulation"), checks
-    search = _Search(bench)
+    search = _Search(examiner)
     found = search.counterexample()
-    failure = f"false {bench.failure(search.smallest(found).instance)}" if found else _by_arithmetic(bench.sequent)
+    failure = (
+        f"false {examiner.failure(search.smallest(found).instance)}" if found else _by_arithmetic(examiner.sequent)
+    )
     if failure:
         return ConjectureResult(statement.name, statement.label, "refuted", failure), []
     return left_open(search.summary()), []
@@ -55,18 +57,18 @@ def _by_arithmetic(sequent: Sequent) -> str | None:
 
 
 class _Search:
-    def __init__(self, bench: Bench) -> None:
-        self._bench, self._rng = bench, random.Random(0)
+    def __init__(self, examiner: Examiner) -> None:
+        self._examiner, self._rng = examiner, random.Random(0)
         self._seen: dict[tuple[object, ...], Trial | None] = {}
-        self._knobs = bench.space.knobs
-        counts = [knob for knob in self._knobs if type(knob.values[0]) is int]
-        self._counts = sorted(counts, key=lambda knob: (knob is not knobs.ARMS, knob.name != "n"))
-        self._others = [knob for knob in self._knobs if knob not in counts]
+        self._parameters = examiner.space.parameters
+        counts = [parameter for parameter in self._parameters if type(parameter.values[0]) is int]
+        self._counts = sorted(counts, key=lambda parameter: (parameter is not parameters.ARMS, parameter.name != "n"))
+        self._others = [parameter for parameter in self._parameters if parameter not in counts]
 
     def _try(self, setting: Setting) -> Trial | None:
         if (key := (*setting.values(),)) not in self._seen:
-            instance = self._bench.admitted(setting)
-            self._seen[key] = self._bench.trial(instance) if instance else None
+            instance = self._examiner.admitted(setting)
+            self._seen[key] = self._examiner.trial(instance) if instance else None
         return self._seen[key]
 
     def counterexample(self) -> Trial | None:
@@ -76,16 +78,19 @@ class _Search:
         """Random instances, then climbs from some of them towards where the bound is tightest."""
         drawn: list[Trial] = []
         for _ in range(MAX_DRAWS):
-            if len(drawn) < INSTANCES and (trial := self._try(self._bench.space.draw(self._rng))):
+            if len(drawn) < INSTANCES and (trial := self._try(self._examiner.space.draw(self._rng))):
                 drawn.append(trial)
                 yield trial
-        scales = [knob for knob in self._knobs if len(knob.values) > 10]
+        scales = [parameter for parameter in self._parameters if len(parameter.values) > 10]
         # The tightest instances are often degenerate, so most climbs start elsewhere.
         drawn.sort(key=lambda trial: -trial.tightness)
         for best in drawn[: len(drawn) // 2 : max(1, len(drawn) // (2 * CLIMBS))] if scales else ():
             for _ in range(STEPS_PER_CLIMB):
                 moved = self._rng.sample(scales, self._rng.randint(1, min(2, len(scales))))
-                step = {knob: self._rng.choice([*knob.near(best.instance.setting[knob], 6)]) for knob in moved}
+                step = {
+                    parameter: self._rng.choice([*parameter.near(best.instance.setting[parameter], 6)])
+                    for parameter in moved
+                }
                 if trial := self._try({**best.instance.setting, **step}):
                     yield trial
                     best = max(best, trial, key=lambda trial: trial.tightness)
@@ -98,7 +103,7 @@ class _Search:
                 return reduce(self._between_round_values, self._counts, found)
             found = smaller
 
-    def _between_round_values(self, found: Trial, count: Knob) -> Trial:
+    def _between_round_values(self, found: Trial, count: Parameter) -> Trial:
         """Bisect for a smaller count above the last round one, at which the claim was not false."""
         high = found.instance.setting[count]
         low = max((value for value in count.values if value < high), default=high)
@@ -111,36 +116,38 @@ class _Search:
         return found
 
     def _simpler(self, setting: Setting) -> Iterator[Setting]:
-        def simpler(knob: Knob) -> tuple[Any, ...]:
-            return knob.simplest[: knob.simplest.index(setting[knob])]
+        def simpler(parameter: Parameter) -> tuple[Any, ...]:
+            return parameter.simplest[: parameter.simplest.index(setting[parameter])]
 
         order = [*self._counts, *self._others]
-        for knob in order:
-            yield from ({**setting, knob: value} for value in simpler(knob))
-        # A count often falls only if later knobs move with it, as the gap must grow when the horizon shrinks.
+        for parameter in order:
+            yield from ({**setting, parameter: value} for value in simpler(parameter))
+        # A count often falls only if later parameters move with it, as the gap must grow when the horizon shrinks.
         for place, count in enumerate(self._counts):
             later = order[place + 1 :]
             for value in [value for value in simpler(count) if value > 0][-2:]:
-                for knob in later:
-                    yield from ({**setting, count: value, knob: other} for other in knob.near(setting[knob], 14))
-                for second, knob in product(self._counts[place + 1 :], self._others):
-                    for less, other in product(simpler(second)[-2:], knob.near(setting[knob], 3)):
-                        yield {**setting, count: value, second: less, knob: other}
+                for parameter in later:
+                    yield from (
+                        {**setting, count: value, parameter: other} for other in parameter.near(setting[parameter], 14)
+                    )
+                for second, parameter in product(self._counts[place + 1 :], self._others):
+                    for less, other in product(simpler(second)[-2:], parameter.near(setting[parameter], 3)):
+                        yield {**setting, count: value, second: less, parameter: other}
 
     def summary(self) -> str:
         trials = [trial for trial in self._seen.values() if trial]
         if not trials:
-            return f"not tried: {self._bench.obstacle()}"
+            return f"not tried: {self._examiner.obstacle()}"
         ranges = []
-        for knob in self._knobs:
-            values = {trial.instance.setting[knob] for trial in trials}
-            if knob is knobs.LAW:
+        for parameter in self._parameters:
+            values = {trial.instance.setting[parameter] for trial in trials}
+            if parameter is parameters.LAW:
                 ranges.append(
                     " and ".join(sorted({law.partition(",")[0].title() for law in values})[::-1]) + " rewards"
                 )
-            elif knob in self._counts or len(knob.values) > 10:
+            elif parameter in self._counts or len(parameter.values) > 10:
                 low, high = (f"{float(end(values)):g}" for end in (min, max))
-                ranges.append(f"{knob.name} = {low}" if low == high else f"{knob.name} from {low} to {high}")
+                ranges.append(f"{parameter.name} = {low}" if low == high else f"{parameter.name} from {low} to {high}")
         ties = sum(trial.holds is None for trial in trials)
         close = f", {ties:,} of them too close to call" * bool(ties)
         return "\n".join(

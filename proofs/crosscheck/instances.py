@@ -17,10 +17,10 @@ from typing import Any
 from etc_sim import Bandit
 from etc_sim.support.balls import working_bits
 from etc_sim.support.display import counted
-from proofs.crosscheck import knobs
-from proofs.crosscheck.knobs import Knob, Setting
+from proofs.crosscheck import parameters
 from proofs.crosscheck.measurements import exact_ball
-from proofs.crosscheck.models import BEST, MU, A, Game, K, Model, R, Sample, primitive
+from proofs.crosscheck.models.independent_rewards import BEST, MU, A, Game, K, Model, R, Sample, primitive
+from proofs.crosscheck.parameters import Parameter, Setting
 from proofs.crosscheck.rewards import STANDARD_NORMAL, Measure, Reading, Rewards, UninterpretedError, magnitude
 from proofs.kernel.sorts import INT, OUTCOME, REAL
 from proofs.kernel.terms import AND, EQ, LE, LT, Lambda, Number, Term, Var
@@ -68,15 +68,15 @@ class Instance:
             if not (isinstance(self.model, Game) and variable in (K, BEST)):
                 with working_bits(256):
                     value = evaluator.number(variable)
-                shown = knobs.shown(value) if isinstance(value, Fraction) else f"{float(value):.8g}…"
+                shown = parameters.shown(value) if isinstance(value, Fraction) else f"{float(value):.8g}…"
                 parts.append(f"{text(variable)} = {shown}")
-        if knobs.EXPLORE in self.setting:
-            parts.append(f"ETC with {counted(self.setting[knobs.EXPLORE], 'pull')} of each arm")
+        if parameters.EXPLORE in self.setting:
+            parts.append(f"ETC with {counted(self.setting[parameters.EXPLORE], 'pull')} of each arm")
         return "; ".join(filter(None, [", ".join(parts), str(self.model or "")]))
 
 
 class Space:
-    """The knobs that select an instance of a statement."""
+    """The parameters that select an instance of a statement."""
 
     def __init__(self, sequent: Sequent) -> None:
         variables = sequent.variables
@@ -97,13 +97,15 @@ class Space:
             ),
             None,
         )
-        self._own = {variable: knobs.of_variable(variable) for variable in numbers if variable not in self._defined}
+        self._own = {
+            variable: parameters.of_variable(variable) for variable in numbers if variable not in self._defined
+        }
         self._explore, self._level = self._argument("ETC"), self._argument("UCB")
         self.plays_ucb = self._is_game and self._explore is None and self._level is not None
-        of_model = knobs.OF_GAMES if self._is_game else knobs.OF_SAMPLES if self._table else ()
-        hidden = [knob for knob in of_model if knob is not knobs.GAP or self._gap is None]
+        of_model = parameters.OF_GAMES if self._is_game else parameters.OF_SAMPLES if self._table else ()
+        hidden = [parameter for parameter in of_model if parameter is not parameters.GAP or self._gap is None]
         any_policy = A in variables and self._explore is None and self._level is None
-        self.knobs: list[Knob] = [*hidden, *self._own.values(), *[knobs.EXPLORE] * any_policy]
+        self.parameters: list[Parameter] = [*hidden, *self._own.values(), *[parameters.EXPLORE] * any_policy]
         in_claim = {primitive(part) or head_of(part) for part in _parts(sequent.claim)}
         self.bounds_expectation = bool(in_claim & {EXPECTATION, "Regret"} and in_claim & {LE, LT, EQ})
 
@@ -116,13 +118,18 @@ class Space:
         return next((arguments(part)[-1] for part in self._in_givens if primitive(part) == name), None)
 
     def draw(self, rng: random.Random, wishes: Mapping[str, Any] | None = None) -> Setting:
-        """Knobs take the values wished for them by name, and random ones otherwise."""
+        """Parameters take the values wished for them by name, and random ones otherwise."""
         wishes = wishes or {}
-        return {knob: wishes[knob.name] if knob.name in wishes else knob.draw(rng) for knob in self.knobs}
+        return {
+            parameter: wishes[parameter.name] if parameter.name in wishes else parameter.draw(rng)
+            for parameter in self.parameters
+        }
 
     def instance(self, setting: Setting) -> Instance:
         """Raises a ValueError if the setting describes no instance."""
-        point: dict[Var, Any] = {variable: setting[knob] for variable, knob in self._own.items()} | self._defined
+        point: dict[Var, Any] = {
+            variable: setting[parameter] for variable, parameter in self._own.items()
+        } | self._defined
         model: Model | None = None
         if self._is_game:
             model = self._game(setting, point)
@@ -131,8 +138,10 @@ class Space:
         return Instance(setting, point, model)
 
     def _game(self, setting: Setting, point: dict[Var, Any]) -> Game:
-        point[K] = setting[knobs.ARMS]
-        means = knobs.means(setting, setting[knobs.GAP] if self._gap is None else _rational(self._gap, _Frugal(point)))
+        point[K] = setting[parameters.ARMS]
+        means = parameters.means(
+            setting, setting[parameters.GAP] if self._gap is None else _rational(self._gap, _Frugal(point))
+        )
 
         def mean(arm: int) -> Fraction:
             if not 1 <= arm <= len(means):
@@ -141,16 +150,16 @@ class Space:
 
         point |= {BEST: means.index(max(means)) + 1, MU: mean}
         evaluator = _Frugal(point)
-        if setting[knobs.LAW] == "gaussian":
+        if setting[parameters.LAW] == "gaussian":
             bandit = Bandit.gaussian(means, _noise(self._argument("SubgaussianRewards"), evaluator))
         elif min(means) > 0 and max(means) < 1:
             bandit = Bandit.bernoulli(means)
         else:
             raise EvaluationError("these are not the means of coins")
-        game = Game(Rewards(bandit, R), "first" if setting[knobs.LAW] == "bernoulli, first" else "random")
+        game = Game(Rewards(bandit, R), "first" if setting[parameters.LAW] == "bernoulli, first" else "random")
         if self._level is not None and self.plays_ucb:
             return replace(game, level=_rational(self._level, evaluator))
-        explore = setting.get(knobs.EXPLORE, 1) if self._explore is None else evaluator.integer(self._explore)
+        explore = setting.get(parameters.EXPLORE, 1) if self._explore is None else evaluator.integer(self._explore)
         if explore < 1:
             raise EvaluationError("ETC explores at least once")
         return replace(game, explore=int(explore))
@@ -158,7 +167,9 @@ class Space:
     def _sample(self, table: Var, setting: Setting, point: Point) -> Sample:
         """A law that makes the hypotheses on its mean, its noise and its range tight."""
         evaluator = _Frugal(point)
-        base = STANDARD_NORMAL if setting[knobs.LAW] == "gaussian" else Bandit.bernoulli([setting[knobs.BIAS]])
+        base = (
+            STANDARD_NORMAL if setting[parameters.LAW] == "gaussian" else Bandit.bernoulli([setting[parameters.BIAS]])
+        )
         scale = _noise(self._argument("Subgaussian"), evaluator) / base.sigma
         rewards = Rewards(base, table, -scale * base.means[0], scale)
         for part in self._in_givens:

@@ -6,8 +6,8 @@ from functools import partial
 
 from etc_sim.support.balls import working_bits
 from proofs.crosscheck.instances import Instance, Space
-from proofs.crosscheck.knobs import Setting
 from proofs.crosscheck.measurements import exact_ball
+from proofs.crosscheck.parameters import Setting
 from proofs.crosscheck.rewards import Measure
 from proofs.kernel.sorts import REAL
 from proofs.kernel.terms import AND, EQ, LE, LT, Term
@@ -31,7 +31,7 @@ class Trial:
     tightness: float
 
 
-class Bench:
+class Examiner:
     """Tries one statement, and remembers what has kept instances from counting."""
 
     def __init__(self, sequent: Sequent, digits: int) -> None:

@@ -13,7 +13,7 @@ from etc_sim import Bandit
 from proofs import E, P
 from proofs.crosscheck.instances import Instance
 from proofs.crosscheck.measurements import exact_ball
-from proofs.crosscheck.models import BEST, MU, Game, K, R, Sample
+from proofs.crosscheck.models.independent_rewards import BEST, MU, Game, K, R, Sample
 from proofs.crosscheck.rewards import STANDARD_NORMAL, Rewards, UninterpretedError
 from proofs.language.from_sympy import to_term, to_variable
 from proofs.library import Regret, empirical_mean, pulls, sample_mean

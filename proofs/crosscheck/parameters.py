@@ -14,7 +14,7 @@ from proofs.kernel.terms import Var
 
 
 @dataclass(frozen=True, eq=False)
-class Knob:
+class Parameter:
     """One choice that goes into an instance. `values` are in order of size, and `simplest` in order of preference."""
 
     name: str
@@ -30,11 +30,11 @@ class Knob:
         return (other for other in self.values[max(0, place - reach) : place + reach + 1] if other != value)
 
 
-Setting = Mapping[Knob, Any]
+Setting = Mapping[Parameter, Any]
 
 
-def _choice(name: str, weights: Mapping[Any, float]) -> Knob:
-    return Knob(name, (*weights,), (*weights.values(),), (*weights,))
+def _choice(name: str, weights: Mapping[Any, float]) -> Parameter:
+    return Parameter(name, (*weights,), (*weights.values(),), (*weights,))
 
 
 _ROUND = [Fraction(tenths, 10) for tenths in (10, 12, 15, 17, 20, 25, 30, 35, 40, 50, 60, 70, 80, 90)]
@@ -47,19 +47,19 @@ _SIZES = sorted(
 )
 
 
-def _count(name: str) -> Knob:
+def _count(name: str) -> Parameter:
     weights = (0.5 if count < 1 else 6 if count < 4 else 1 for count in _COUNTS)
-    return Knob(name, (*_COUNTS,), (*weights,), (*sorted(_COUNTS, key=lambda count: (abs(count), count < 0)),))
+    return Parameter(name, (*_COUNTS,), (*weights,), (*sorted(_COUNTS, key=lambda count: (abs(count), count < 0)),))
 
 
-def _size(name: str, *, signed: bool) -> Knob:
+def _size(name: str, *, signed: bool) -> Parameter:
     values = [*(-size for size in reversed(_SIZES) if signed), Fraction(0), *_SIZES]
     weights = (0.1 if x < 0 else 3 if x == 0 or 0.1 <= x <= 4 else 1 for x in values)
     simplest = sorted(values, key=lambda x: (x < 0, len(spelt(x)), abs(math.log(abs(x))) if x else 0.1))
-    return Knob(name, (*values,), (*weights,), (*simplest,))
+    return Parameter(name, (*values,), (*weights,), (*simplest,))
 
 
-def of_variable(variable: Var) -> Knob:
+def of_variable(variable: Var) -> Parameter:
     return _count(variable.name) if variable.sort == INT else _size(variable.name, signed=True)
 
 
