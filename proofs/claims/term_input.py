@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from proofs.claims.search.fast_balls import HEADS
 from proofs.kernel.sorts import BOOL, INT, REAL
-from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, Term, Var
+from proofs.kernel.terms import AND, EQ, IF, IMPLIES, LE, LT, NOT, OR, Term, Var
+from proofs.language.functions import FUNCTIONS
 from proofs.language.parsing import Chain, Claim, Compound, ReadingError, Statement, parse_claim
 from proofs.language.printing import text
 from proofs.language.structure import arguments, head_of, subterms
@@ -22,7 +22,8 @@ def of_numbers(term: Term) -> Term:
     """The term, if `check` knows every function in it."""
     for part in subterms([term]):
         head = head_of(part)
-        if not (head is None or head in HEADS or (isinstance(head, Var) and head.sort in (REAL, INT))):
+        is_variable = isinstance(head, Var) and head.sort in (REAL, INT)
+        if not (is_variable or head in (None, IF, *FUNCTIONS, *_RELATIONS, *_CONNECTIVES)):
             raise ReadingError(f"check decides claims about numbers, and {text(part)} needs a proof script")
     return term
 

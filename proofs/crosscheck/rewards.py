@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from flint import arb
 
@@ -16,7 +16,7 @@ from proofs.crosscheck.measurements import Measurement, Tail
 from proofs.kernel.terms import ABS, ADD, LE, LT, MUL, NOT, Term, Var
 from proofs.language import balls
 from proofs.language.balls import Real
-from proofs.language.constants import SQRT, SUM
+from proofs.language.constants import SUM
 from proofs.language.evaluation import EvaluationError, Evaluator
 from proofs.language.printing import text
 from proofs.language.structure import arguments, head_of, is_defined, operands, unfolded
@@ -39,8 +39,7 @@ class UninterpretedError(EvaluationError):
 
 
 def magnitude(number: Real) -> Real:
-    size: Real = balls.FUNCTIONS[ABS](number)
-    return size
+    return cast(Real, abs(number))
 
 
 class Block(NamedTuple):
@@ -193,7 +192,7 @@ class Reading:
                 return self._measure(Tail(Misorder(pair, leader.size, arm=1)))
         if bandit.rewards != "gaussian":
             raise UninterpretedError(self.body)
-        return self._tail(STANDARD_NORMAL, 1, True, balls.multiply(-mean, 1 / balls.FUNCTIONS[SQRT](proxy)), strict)
+        return self._tail(STANDARD_NORMAL, 1, True, balls.multiply(-mean, 1 / balls.square_root(proxy)), strict)
 
     def _tail(self, arm: Bandit, size: int, upper: bool, distance: Real, strict: bool) -> arb:
         """The chance that the mean of `size` rewards strays at least `distance` to one side of the true mean."""

@@ -9,9 +9,6 @@ from fractions import Fraction
 
 from flint import arb, fmpq, fmpz
 
-from proofs.kernel.terms import ABS, ADD, MAX, MIN, MUL, POW, Term
-from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, PHI, PI, POWER, SQRT
-
 Real = Fraction | arb
 
 MAX_BITS = 50_000  # A longer rational becomes a ball, so that a tower of powers needs little memory.
@@ -55,12 +52,12 @@ def subtract(x: Real, y: Real) -> Real:
     return add(x, -y)
 
 
-def _maximum(x: Real, y: Real) -> Real:
+def maximum(x: Real, y: Real) -> Real:
     order = signs(subtract(x, y))
     return x if -1 not in order else y if 1 not in order else enclosure(x).max(enclosure(y))
 
 
-def _floor(x: Real) -> Real:
+def floor(x: Real) -> Real:
     if isinstance(x, Fraction):
         return Fraction(math.floor(x))
     if not abs(x) < arb(2) ** MAX_BITS:
@@ -77,14 +74,14 @@ def _root(x: Fraction, degree: int) -> Fraction | None:
     return root if root**degree == x else None
 
 
-def _power(x: Real, y: Real) -> Real:
+def power(x: Real, y: Real) -> Real:
     if _is(y, 0) or _is(x, 1):
         return Fraction(1)
     if _is(x, 0):
         return Fraction(0) if y > 0 else arb(0, 1)
     if isinstance(y, Fraction):
         if x < 0:
-            return multiply(Fraction(-1 if y % 2 else 1), _power(-x, y))
+            return multiply(Fraction(-1 if y % 2 else 1), power(-x, y))
         if isinstance(x, Fraction) and (root := _root(x, y.denominator)) and abs(y) * _bits(x) <= MAX_BITS:
             return root**y.numerator
         if not x > 0 and y.denominator == 1 and y > 0:  # Arb's own power of a ball round zero is nan.
@@ -95,12 +92,12 @@ def _power(x: Real, y: Real) -> Real:
 def exact_logarithm(x: Real, base: Real, *, guess: arb) -> Real:
     """The logarithm of x to a base, if it is a whole number, and otherwise the ball `guess` that encloses it."""
     whole = guess.unique_fmpz() if abs(guess) < MAX_BITS else None
-    if whole is not None and isinstance(x, Fraction) and _is(_power(base, Fraction(int(whole))), x):
+    if whole is not None and isinstance(x, Fraction) and _is(power(base, Fraction(int(whole))), x):
         return Fraction(int(whole))
     return guess
 
 
-def _square_root(x: Real) -> Real:
+def square_root(x: Real) -> Real:
     if isinstance(x, Fraction) and (root := x if x in (0, 1) else _root(x, 2)) is not None:
         return root
     return enclosure(x).nonnegative_part().sqrt()
@@ -112,25 +109,14 @@ def normal_cdf(x: arb) -> arb:
     return (z.lower().erfc().union(z.upper().erfc()) if z > 1000 and z.is_finite() else z.erfc()) / 2
 
 
-def _transcendental(function: Callable[[arb], arb], at: int, value: int | Fraction) -> Callable[[Real], Real]:
+def rational_at(at: int, value: int | Fraction, function: Callable[[arb], arb]) -> Callable[[Real], Real]:
     """A function with one well-known rational value."""
     return lambda x: Fraction(value) if _is(x, at) else function(enclosure(x))
 
 
-FUNCTIONS: dict[Term, Callable[..., Real]] = {
-    ADD: add,
-    MUL: multiply,
-    MAX: _maximum,
-    MIN: lambda x, y: -_maximum(-x, -y),
-    ABS: abs,
-    INV: lambda x: 1 / x,
-    POW: _power,
-    POWER: _power,
-    SQRT: _square_root,
-    FLOOR: _floor,
-    EXP: _transcendental(arb.exp, 0, 1),
-    LOG: _transcendental(arb.log, 1, 0),
-    LAMBERT_W: _transcendental(arb.lambertw, 0, 0),
-    PHI: _transcendental(normal_cdf, 0, Fraction(1, 2)),
-    PI: arb.pi,
-}
+def rough_power(x: arb, y: arb) -> arb:
+    return (y * x.log()).exp() if x > 0 else x**y if abs(y) < 2**30 else arb.nan()
+
+
+def rough_root(x: arb) -> arb:
+    return x.sqrt() if x < 0 else x.nonnegative_part().sqrt()

@@ -1,4 +1,4 @@
-"""The functions that statements may use, beyond the kernel's own arithmetic.
+"""The constants of the logic, beyond the kernel's own arithmetic.
 
 All are total. Outside its domain a function's value is unspecified, and the axioms say nothing about it.
 """
@@ -59,9 +59,6 @@ def is_whole(term: Term) -> Term:
 _x, _y, _half = Var("x"), Var("y"), Fraction(1, 2)
 
 CEILING = define("ceiling", [_x], negative(FLOOR(negative(_x))))
-COSH = define("cosh", [_x], MUL(_half, ADD(EXP(_x), EXP(negative(_x)))))
-SINH = define("sinh", [_x], MUL(_half, minus(EXP(_x), EXP(negative(_x)))))
-TANH = define("tanh", [_x], over(SINH(_x), COSH(_x)))
 
 # x^y for any exponent, where x > 0, or x = 0 and y ≥ 0 (with 0^0 = 1), or x < 0 and y is whole.
 POWER = define(

@@ -10,6 +10,7 @@ from proofs.kernel import rules
 from proofs.kernel.sorts import OUTCOME, KernelError
 from proofs.kernel.terms import EQ, Const, Term, Var, expanded
 from proofs.language.from_sympy import to_term, to_variable
+from proofs.language.functions import FUNCTIONS
 from proofs.language.names import OMEGA, contexts
 from proofs.language.notation import Operator, StatementError
 from proofs.language.printing import text
@@ -17,7 +18,7 @@ from proofs.language.structure import arguments
 
 definitions: dict[str, Definition] = {}
 # What is read or shown in a way of its own, and has no kernel constant of that name.
-_NOTATION = ("P", "Indicator", "Always", "ForAll", "Exists", "e", "π", "Φ")
+_NOTATION = ("P", "Indicator", "Always", "ForAll", "Exists", "e", *(f.symbol for f in FUNCTIONS.values()))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

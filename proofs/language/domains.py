@@ -3,11 +3,24 @@
 from functools import cache
 from typing import NamedTuple
 
-from proofs.kernel.rules import definitions
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import AND, EQ, IF, IMPLIES, LE, LT, NOT, OR, App, Const, Lambda, Number, Term, forall, fresh
-from proofs.language.constants import EXP, INV, LAMBERT_W, LOG, POWER, PRODUCT, SQRT, SUM, TANH, is_whole, negative
-from proofs.language.structure import unfolded
+from proofs.kernel.terms import (
+    AND,
+    IF,
+    IMPLIES,
+    LE,
+    NOT,
+    OR,
+    TRUE,
+    App,
+    Lambda,
+    Term,
+    forall,
+    fresh,
+)
+from proofs.language.constants import PRODUCT, SUM
+from proofs.language.functions import function_of
+from proofs.language.structure import arguments, head_of, is_defined, unfolded
 
 
 class Guard(NamedTuple):
@@ -19,21 +32,8 @@ class Guard(NamedTuple):
 
 def domain(term: Term) -> Term | None:
     """What the head of a term asks of its arguments, if anything."""
-    if not isinstance(term, App):
-        return None
-    x = term.args[0]
-    if term.head is INV:
-        return NOT(EQ(x, 0))
-    if term.head is LOG:
-        return LT(0, x)
-    if term.head is SQRT:
-        return LE(0, x)
-    if term.head is LAMBERT_W:
-        return LE(negative(EXP(-1)), x)
-    if term.head is POWER:
-        y = term.args[1]
-        return OR(LT(0, x), OR(AND(EQ(x, 0), LE(0, y)), AND(LT(x, 0), is_whole(y))))
-    return None
+    stated = function_of(head_of(term)).domain
+    return condition if stated and (condition := stated(*arguments(term))) is not TRUE else None
 
 
 @cache
@@ -44,10 +44,8 @@ def guards(term: Term) -> tuple[Guard, ...]:
     """
     if isinstance(term, Lambda):
         return _inside(term, None)
-    if isinstance(term, Const) and term in definitions:
-        return guards(unfolded(term))
     if not isinstance(term, App):
-        return ()
+        return guards(unfolded(term)) if is_defined(term) else ()
     first, last = term.args[0], term.args[-1]
     if term.head in (AND, IMPLIES, OR):
         found = guards(first) + _when(NOT(first) if term.head is OR else first, guards(last))
@@ -55,7 +53,7 @@ def guards(term: Term) -> tuple[Guard, ...]:
         found = guards(first) + _when(first, guards(term.args[1])) + _when(NOT(first), guards(last))
     elif term.head in (SUM, PRODUCT) and isinstance(last, Lambda):
         found = guards(first) + _inside(last, first)
-    elif isinstance(term.head, Const) and term.head in definitions and term.head not in (POWER, TANH):
+    elif is_defined(term) and not function_of(term.head).domain:
         # A function argument needs to be defined only where the definition uses it.
         found = sum((guards(arg) for arg in term.args if not isinstance(arg, Lambda)), ()) + guards(unfolded(term))
     else:
@@ -73,5 +71,5 @@ def _inside(function: Lambda, count: Term | None) -> tuple[Guard, ...]:
     variable = fresh(function.sort.domain[0], "j" if function.sort.domain[0] == INT else "x")
     found = guards(function(variable))
     if count is not None:
-        found = _when(AND(LE(Number(1), variable), LE(variable, count)), found)
+        found = _when(AND(LE(1, variable), LE(variable, count)), found)
     return tuple(Guard(guard.term, forall([variable], guard.condition)) for guard in found)

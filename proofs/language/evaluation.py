@@ -8,38 +8,21 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from typing import Any
 
 from flint import arb
 
 from etc_sim.support.balls import working_bits
 from proofs.kernel.sorts import BOOL, INT
-from proofs.kernel.terms import (
-    ADD,
-    AND,
-    EQ,
-    FORALL,
-    IF,
-    IMPLIES,
-    LE,
-    LT,
-    MUL,
-    NOT,
-    OR,
-    App,
-    Lambda,
-    Number,
-    Term,
-    Var,
-    fresh,
-)
+from proofs.kernel.terms import ADD, AND, EQ, FORALL, IF, IMPLIES, LE, LT, MUL, NOT, OR, Number, Term, Var
 from proofs.language import balls
 from proofs.language.balls import Real
-from proofs.language.constants import INV, LOG, PHI, PRODUCT, SUM
+from proofs.language.constants import INV, LOG, PRODUCT, SUM
 from proofs.language.domains import domain
+from proofs.language.functions import FUNCTIONS, function_of
 from proofs.language.printing import text
-from proofs.language.structure import arguments, head_of, is_defined, operands, unfolded
+from proofs.language.structure import arguments, head_of, is_defined, opened, operands, unfolded
 
 Value = int | Fraction | arb | Term
 Point = Mapping[Var, Value | Callable[..., Value]]
@@ -145,7 +128,7 @@ class Evaluator:
 
     def at(self, function: Term, argument: Value) -> tuple[Evaluator, Term]:
         """A lambda's body, and the evaluator in which its variable has the value `argument`."""
-        variable, body = _opened(function)
+        variable, body = opened(function)
         return type(self)({variable: argument}, self._supply, self), body
 
     def _evaluate(self, term: Term) -> Any:
@@ -174,7 +157,7 @@ class Evaluator:
             operation, empty = (balls.add, 0) if head is SUM else (balls.multiply, 1)
             start: Real = Fraction(empty)
             return reduce(operation, parts, start)
-        if head in balls.FUNCTIONS:
+        if head in FUNCTIONS:
             return self._function(head, term)
         if isinstance(head, Var) and (given := self._lookup(head)) is not None:
             return self._accepted(term, self._call(given, args) if args else given)
@@ -212,14 +195,16 @@ class Evaluator:
             raise EvaluationError(f"{text(term)} must be an integer")
         return result
 
-    def _function(self, head: Term, term: Term) -> Real:
+    def _function(self, head: Term | None, term: Term) -> Real:
         values = [self.number(arg) for arg in arguments(term)]
         if condition := domain(term):
             if (inside := self.truth(condition)) is None:
                 raise UndecidedError(f"{text(term)} may be undefined")
             if not inside:
                 raise UndefinedError(term)
-        result = balls.FUNCTIONS[head](*values)
+        if not (certified := function_of(head).certified):
+            return self.number(unfolded(term))
+        result = certified(*values)
         if isinstance(result, arb) and head is ADD:
             return balls.add(*self._split(term))
         return self._ratio_of_logarithms(term, result) if isinstance(result, arb) and head is MUL else result
@@ -228,14 +213,15 @@ class Evaluator:
         """A term as a rational plus the rest, so that in 1 − Φ(x) the ones cancel exactly and the tail survives."""
         if term not in self._splits:
             head, args = head_of(term), arguments(term)
-            values = [self.number(arg) for arg in args] if head in (ADD, MUL, PHI) else []
+            values = [self.number(arg) for arg in args] if head in FUNCTIONS else []
+            tail = function_of(head).tail
             if head is ADD:
                 parts = tuple(map(balls.add, *map(self._split, args)))
             elif head is MUL and isinstance(values[0], Fraction) != isinstance(values[1], Fraction):
                 factor, other = (values[0], args[1]) if isinstance(values[0], Fraction) else (values[1], args[0])
                 parts = tuple(balls.multiply(factor, part) for part in self._split(other))
-            elif head is PHI and values[0] > 0:
-                parts = Fraction(1), -balls.FUNCTIONS[PHI](-values[0])
+            elif tail and (near := tail(balls.enclosure(values[0]))):
+                parts = Fraction(near[0]), near[1]
             else:
                 whole = self.number(term)
                 parts = (whole, Fraction(0)) if isinstance(whole, Fraction) else (Fraction(0), whole)
@@ -280,8 +266,8 @@ class Evaluator:
             return result
         if isinstance(term, Var) and isinstance(given := self._lookup(term), Term):
             return self._shape(given)
-        if isinstance(term, App) and term.head in balls.FUNCTIONS:
-            return term.head, *map(self._shape, term.args)
+        if head_of(term) in FUNCTIONS:
+            return head_of(term), *map(self._shape, arguments(term))
         return term
 
     def _each(self, function: Term, low: int, high: int) -> Iterator[tuple[Evaluator, Term]]:
@@ -290,7 +276,7 @@ class Evaluator:
         return (self.at(function, index) for index in range(low, high + 1))
 
     def _for_all(self, predicate: Term) -> bool | None:
-        variable, body = _opened(predicate)
+        variable, body = opened(predicate)
         lows, highs = _limits(variable, body, predicate.free) if variable.sort == INT else ([], [])
         if not (lows and highs):
             return None
@@ -307,21 +293,13 @@ def _negation(answer: bool | None) -> bool | None:
     return None if answer is None else not answer
 
 
-@cache
-def _opened(function: Term) -> tuple[Var, Term]:
-    if not isinstance(function, Lambda):
-        raise TypeError("only a lambda has a body")
-    variable = fresh(function.sort.domain[0], "j")
-    return variable, function(variable)
-
-
 def _limits(variable: Var, body: Term, outer: frozenset[Var]) -> tuple[list[Term], list[Term]]:
     """Whole lower and upper limits, in the `outer` variables, outside which the conditions of `body` fail."""
     conditions: list[Term] = []
-    while isinstance(body, App) and body.head in (FORALL, IMPLIES):
-        if body.head is IMPLIES:
-            conditions += operands(body.args[0], AND)
-        body = body.args[1] if body.head is IMPLIES else _opened(body.args[0])[1]
+    while (head := head_of(body)) in (FORALL, IMPLIES):
+        if head is IMPLIES:
+            conditions += operands(arguments(body)[0], AND)
+        body = arguments(body)[1] if head is IMPLIES else opened(arguments(body)[0])[1]
     lows, highs = [], []
     for condition in conditions:
         if head_of(condition) in (LE, LT):

@@ -10,6 +10,7 @@ from proofs.language.names import GREEK, spelling
 class Text:
     stacks = False  # Whether fractions and exponents are laid out in two dimensions, and so need no brackets.
     decimals = True
+    symbols = True  # Whether a function may be shown by a symbol or by fences, and not by its name.
 
     def name(self, name: str) -> str:
         letter, subscript = spelling(name)
@@ -45,15 +46,10 @@ class Text:
 
 class Plain(Text):
     decimals = False  # A program would take one for a float.
-
-    def word(self, word: str) -> str:
-        return {"π": "pi", "Φ": "Phi", "e": "exp(1)"}.get(word, word)
+    symbols = False
 
     def symbol(self, symbol: str, *, spaced: bool = False) -> str:
         return super().symbol({"−": "-", "·": "*", "≤": "<=", "≥": ">="}.get(symbol, symbol), spaced=spaced)
-
-    def fenced(self, inside: str, fences: str = "()") -> str:
-        return {"||": "abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}.get(fences, "") + f"({inside})"
 
     def power(self, base: str, exponent: str) -> str:
         return f"{base}**{exponent}"

@@ -16,20 +16,13 @@ from proofs.kernel import terms
 from proofs.kernel.sorts import BOOL, INT, OUTCOME, REAL, KernelError, Sort
 from proofs.kernel.terms import ADD, AND, EQ, IF, LE, LT, MUL, NOT, POW, Lambda, Number, Term, Var, fresh
 from proofs.language import constants, notation
-from proofs.language.constants import EXP, INV, LOG, POWER, SQRT, negative, over, product, total
+from proofs.language.constants import EXP, INV, POWER, SQRT, negative, over, product, total
+from proofs.language.functions import FUNCTIONS
 from proofs.language.names import OMEGA, binder_names, spelling
 from proofs.language.notation import Application, StatementError, Variable, strictly
 
-FUNCTIONS: dict[Any, terms.Const] = {
-    sympy.exp: EXP,
-    sympy.log: LOG,
-    sympy.floor: constants.FLOOR,
-    sympy.ceiling: constants.CEILING,
-    sympy.Abs: terms.ABS,
-    sympy.cosh: constants.COSH,
-    sympy.sinh: constants.SINH,
-    sympy.tanh: constants.TANH,
-    sympy.LambertW: constants.LAMBERT_W,
+COUNTERPARTS: dict[Any, terms.Const] = {
+    **{getattr(sympy, function.sympy): head for head, function in FUNCTIONS.items() if function.sympy},
     sympy.Not: NOT,
     sympy.Implies: terms.IMPLIES,
     sympy.Le: LE,
@@ -106,8 +99,8 @@ class _Walk:
             return self._product(args)
         if kind is sympy.Pow:
             return self._power(*args)
-        if kind in FUNCTIONS and len(args) == len(FUNCTIONS[kind].sort.domain):
-            return FUNCTIONS[kind](*map(self.term, args))
+        if kind in COUNTERPARTS and len(args) == len(COUNTERPARTS[kind].sort.domain):
+            return COUNTERPARTS[kind](*map(self.term, args))
         if kind in (sympy.Ge, sympy.Gt):
             return (LE if kind is sympy.Ge else LT)(self.term(args[1]), self.term(args[0]))
         if kind is sympy.Ne:

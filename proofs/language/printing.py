@@ -14,6 +14,7 @@ from proofs.kernel.sorts import BOOL, INT, OUTCOME
 from proofs.kernel.terms import App, Const, Lambda, Number, Symbol, Term, Var, expanded
 from proofs.language import constants
 from proofs.language.formats import Latex, MathML, Plain, Text
+from proofs.language.functions import function_of
 from proofs.language.names import OMEGA, bound_variable, contexts, names_in
 from proofs.language.structure import arguments, head_of, ranged
 
@@ -80,9 +81,7 @@ _INFIX: dict[Term, tuple[str, Binds, Binds, Binds]] = {
     terms.LT: ("<", Binds.RELATION, Binds.SUM, Binds.SUM),
     terms.EQ: ("=", Binds.RELATION, Binds.SUM, Binds.SUM),
 }
-_FENCES: dict[Term, str] = {terms.ABS: "||", constants.FLOOR: "⌊⌋", constants.CEILING: "⌈⌉"}
 _BIG: dict[Term, str] = {constants.SUM: "∑", constants.PRODUCT: "∏"}
-_WORDS: dict[Term, str] = {constants.PHI: "Φ", constants.PI: "π"}
 
 
 @dataclass(frozen=True)
@@ -163,9 +162,9 @@ class _Printer:
             return Piece(self.format.power(self.at(left, Binds.ATOM), self._stacked(right, Binds.ATOM)), Binds.POWER)
         if term.head is constants.SQRT:
             return Piece(self.format.root(self._stacked(left, Binds.ATOM)), Binds.POWER)
-        if term.head in _FENCES:
-            return Piece(self.format.fenced(self.at(left), _FENCES[term.head]))
-        if term is constants.EXP(1) and "e" not in self.taken:
+        if (fences := function_of(term.head).fences) and self.format.symbols:
+            return Piece(self.format.fenced(self.at(left), fences))
+        if term is constants.EXP(1) and self.format.symbols and "e" not in self.taken:
             return Piece(self.format.word("e"))
         if term.head is terms.IF and term.args[1:] == (Number(1), Number(0)):
             return self._applied("Indicator", self.at(left))
@@ -249,7 +248,8 @@ class _Printer:
         for parameter, arg in zip(context, args, strict=False):
             if arg is not expanded(parameter):
                 shown.append(self._infix(self.format.name(parameter.name), ":=", self.at(arg)))
-        name = self.format.name(head.name) if isinstance(head, Var) else self.format.word(_WORDS.get(head, head.name))
+        word = (self.format.symbols and function_of(head).symbol) or head.name
+        name = self.format.name(head.name) if isinstance(head, Var) else self.format.word(word)
         return Piece(self.format.row(name, self.format.fenced(self._listed(*shown))) if shown else name)
 
     def _applied(self, word: str, inside: str) -> Piece:

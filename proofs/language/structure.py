@@ -1,12 +1,12 @@
 """Taking terms apart."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, reduce
 
 from proofs.kernel.encoding import is_interpreted
 from proofs.kernel.rules import Fact, definitions, specialise
 from proofs.kernel.sorts import BOOL, INT, OUTCOME, REAL
-from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, App, Const, Lambda, Number, Symbol, Term, Var
+from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, App, Const, Lambda, Number, Symbol, Term, Var, fresh
 
 
 def head_of(term: Term) -> Symbol | None:
@@ -34,6 +34,13 @@ def applied(function: Term, *args: Term) -> Term:
     if not isinstance(function, Lambda):
         raise TypeError("an argument that is a function is always a lambda")
     return function(*args)
+
+
+@cache
+def opened(function: Term) -> tuple[Var, Term]:
+    """A new variable, and the body of a lambda at it."""
+    variable = fresh(function.sort.domain[0], "j")
+    return variable, applied(function, variable)
 
 
 def operands(term: Term, head: Const) -> list[Term]:
@@ -94,10 +101,7 @@ def unfolding(term: Term) -> Fact:
     head = head_of(term)
     if not isinstance(head, Const):
         raise TypeError("only constants have definitions")
-    fact = definitions[head]
-    for arg in arguments(term):
-        fact = specialise(fact, arg)
-    return fact
+    return reduce(specialise, arguments(term), definitions[head])
 
 
 def unfolded(term: Term) -> Term:

@@ -1,7 +1,5 @@
 """Kernel terms as sympy expressions, for users to work with. No verdict rests on them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import sympy
@@ -10,13 +8,13 @@ from proofs.kernel import terms
 from proofs.kernel.sorts import OUTCOME, REAL
 from proofs.kernel.terms import Const, Lambda, Number, Term, Var, expanded
 from proofs.language import constants, notation
-from proofs.language.from_sympy import BIG_OPERATORS, FOLDED, FUNCTIONS
+from proofs.language.from_sympy import BIG_OPERATORS, COUNTERPARTS, FOLDED
 from proofs.language.names import OMEGA, bound_variable, names_in
 from proofs.language.notation import Operator, StatementError, Variable
 from proofs.language.structure import arguments, head_of
 
 # sympy decides comparisons, maxima and floors of constants numerically, and sometimes wrongly.
-_UNEVALUATED = {constant: kind for kind, constant in (FUNCTIONS | FOLDED).items() if kind not in (sympy.exp, sympy.log)}
+_UNEVALUATED = {constant: kind for kind, constant in (COUNTERPARTS | FOLDED).items()}
 _EVALUATED: dict[Term, Any] = {
     terms.ADD: sympy.Add,
     terms.MUL: sympy.Mul,

@@ -6,12 +6,14 @@ from itertools import islice, product
 
 from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, OR, App, Term, fresh
-from proofs.language.constants import CEILING, EXP, FLOOR, LAMBERT_W, implies
+from proofs.language.constants import CEILING, FLOOR, implies
 from proofs.language.structure import arguments, head_of, is_comparison, subterms, variables
 from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import power
+from proofs.prover.algebra.solving import isolated
 from proofs.prover.core import laws
 from proofs.prover.core.budget import CALCULUS, Budget, Exhausted
+from proofs.prover.core.function_facts import facts_of
 from proofs.prover.core.lazy_facts import Lemma, Promise, supposed
 from proofs.prover.methods import refinement, rewriting
 from proofs.prover.methods.monotonicity import Prove, by_monotonicity
@@ -150,16 +152,12 @@ def _by_substitution(context: Context, goal: Term, prove: Prove) -> Promise | No
             degree, equation = context.roots[term]
             inner, s = laws.right(equation), fresh(REAL, "s")
             condition = AND(LE(0, s), EQ(power(s, degree), inner))
-        elif head_of(term) is LAMBERT_W:
+        elif implicit := facts_of(term).implicit:
             inner, s = arguments(term)[0], fresh(REAL, "w")
-            condition = AND(AND(LE(-1, s), EQ(s * EXP(s), inner)), EQ(term, s))
+            condition = AND(implicit(inner, s), EQ(term, s))
         else:
             continue
-        polynomial = context.ring.polynomial(inner)
-        slopes = [
-            context.ring.coefficients(polynomial, u)[1:] for u in context.ring.unknowns(polynomial) if is_unknown(u)
-        ]
-        if any(len(slope) == 1 and slope[0].is_constant() for slope in slopes):
+        if any(map(is_unknown, isolated(inner))):
             proof = prove(goal, [*(normal for _, normal in context.known()), supposed(condition)])
             instance = proof and proof.discharging(condition).for_all(s).at(term)
             met = instance and context.holds(arguments(instance.claim)[0])

@@ -10,16 +10,9 @@ from proofs.kernel.encoding import is_interpreted
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import BOOL, OUTCOME, REAL
 from proofs.kernel.terms import AND, FORALL, IMPLIES, LE, Const, Lambda, Term, Var, fresh
-from proofs.language import constants
+from proofs.language.functions import FUNCTIONS
 from proofs.language.structure import arguments, atoms, head_of, is_defined, is_transparent, operands, unfolded
 from proofs.tactics.matching import Matcher, Values
-
-_ELEMENTARY = {value for value in vars(constants).values() if isinstance(value, Const)} - {
-    constants.SUM,
-    constants.PRODUCT,
-    constants.EXPECTATION,
-    constants.INTEGRABLE,
-}
 
 # The way from a statement down to one conclusion: a variable to fill in, a side of a conjunction, or one of these.
 PREMISE, UNFOLD = "premise", "unfold"
@@ -41,7 +34,7 @@ def is_structured(term: Term) -> bool:
 
 
 def is_elementary(term: Term) -> bool:
-    return head_of(term) in _ELEMENTARY
+    return head_of(term) in FUNCTIONS
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,8 @@ from proofs.kernel.replay import replay
 from proofs.kernel.rules import EFFORTS, Fact, arithmetic, assume, discharge, generalise, specialise
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import FALSE, LE, TRUE, Number, Var, _seal
-from proofs.language.constants import COSH, EXP
+from proofs.language.constants import EXP
+from proofs.language.functions import COSH
 
 x = Var("x")
 

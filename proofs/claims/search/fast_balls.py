@@ -6,35 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
-from typing import Any
 
 from flint import arb
 
 from proofs.claims.search.targets import normal_form
-from proofs.kernel.terms import (
-    ABS,
-    ADD,
-    AND,
-    EQ,
-    IF,
-    IMPLIES,
-    LE,
-    LT,
-    MAX,
-    MIN,
-    MUL,
-    NOT,
-    OR,
-    POW,
-    Const,
-    Number,
-    Term,
-    Var,
-)
-from proofs.language import constants
-from proofs.language.balls import enclosure, normal_cdf
-from proofs.language.constants import PHI, negative
-from proofs.language.structure import arguments, head_of
+from proofs.kernel.terms import ADD, AND, EQ, IF, LE, NOT, OR, Number, Term, Var
+from proofs.language.balls import enclosure
+from proofs.language.constants import negative
+from proofs.language.functions import function_of
+from proofs.language.structure import arguments, head_of, unfolded
 
 Values = Mapping[Var, arb]
 Estimate = Callable[[Values], arb]
@@ -42,40 +22,6 @@ Distance = Callable[[Values], float]
 
 # A distance is the logarithm of how far a formula is from holding, or one of these.
 HOLDS, TOUCHES, LOST = -math.inf, -1e300, math.inf
-
-
-def _power(x: arb, y: arb) -> arb:
-    if x > 0:
-        return (y * x.log()).exp()
-    return x**y if abs(y) < 2**30 else arb.nan()
-
-
-def _whole_power(x: arb, n: arb) -> arb:
-    return x * x if n == 2 else x**n
-
-
-_FUNCTIONS: dict[Const, Callable[..., arb]] = {
-    ADD: operator.add,
-    MUL: operator.mul,
-    MAX: arb.max,
-    MIN: arb.min,
-    ABS: abs,
-    POW: _whole_power,
-    constants.POWER: _power,
-    constants.INV: lambda x: 1 / x,
-    constants.SQRT: lambda x: x.sqrt() if x < 0 else x.nonnegative_part().sqrt(),
-    constants.EXP: arb.exp,
-    constants.LOG: arb.log,
-    constants.FLOOR: arb.floor,
-    constants.CEILING: arb.ceil,
-    constants.COSH: arb.cosh,
-    constants.SINH: arb.sinh,
-    constants.TANH: arb.tanh,
-    constants.LAMBERT_W: arb.lambertw,
-    constants.PI: arb.pi,
-    PHI: normal_cdf,
-}
-HEADS = (*_FUNCTIONS, IF, LE, LT, EQ, AND, OR, IMPLIES, NOT)  # All that a claim may use.
 
 
 @cache
@@ -89,17 +35,19 @@ def estimate(term: Term) -> Estimate:
             whole = arb(value.numerator)
             return lambda _: whole
         return lambda _: enclosure(value)
-    head: Any = head_of(term)
-    if head is ADD and any(head_of(part) is PHI for part in _summands(term, 1)):
+    head = head_of(term)
+    if head is ADD and any(function_of(head_of(part)).tail for part in _summands(term, 1)):
         parts_of = _signed_parts(_summands(term, 1))
         return lambda values: sum(parts_of(values), arb(0))
     if head is IF:
         condition = distance(normal_form(arguments(term)[0]))
         then, otherwise = map(estimate, arguments(term)[1:])
         return lambda values: then(values) if condition(values) <= TOUCHES else otherwise(values)
-    function, parts = _FUNCTIONS[head], [estimate(arg) for arg in arguments(term)]
-    if not parts:
-        return lambda _: function()
+    if not (function := function_of(head).estimated):
+        return estimate(unfolded(term))
+    parts = [estimate(arg) for arg in arguments(term)]
+    if len(parts) not in (1, 2):  # Those two are written out, for speed.
+        return lambda values: function(*(part(values) for part in parts))
     first, last = parts[0], parts[-1]
     if len(parts) == 1:
         return lambda values: function(first(values))
@@ -141,17 +89,20 @@ def distance(formula: Term, relative: bool = True) -> Distance:
 
 
 def _signed_parts(summands: Counter[Term]) -> Callable[[Values], list[arb]]:
-    """The values of the parts of a sum. Where x > 0, Φ(x) counts as 1 − Φ(−x), so that its tail is not lost."""
+    """The values of the parts of a sum. A function's tail is a part of its own, so that it is not lost."""
     constant = sum((term.value * count for term, count in summands.items() if isinstance(term, Number)), Fraction(0))
-    cdfs = [(estimate(arguments(term)[0]), count) for term, count in summands.items() if head_of(term) is PHI]
-    others = [(estimate(term), count) for term, count in summands.items() if count and head_of(term) not in (None, PHI)]
+    tails = {term: tail for term in summands if (tail := function_of(head_of(term)).tail)}
+    tailed = [(tail, estimate(arguments(term)[0]), estimate(term), summands[term]) for term, tail in tails.items()]
+    others = [
+        (estimate(term), count) for term, count in summands.items() if count and head_of(term) and term not in tails
+    ]
 
     def parts(values: Values) -> list[arb]:
         found, exact = [part(values) * count for part, count in others], constant
-        for argument, count in cdfs:
-            x = argument(values)
-            found.append(-count * normal_cdf(-x) if x > 0 else count * normal_cdf(x))
-            exact += count * (x > 0)
+        for tail, argument, value, count in tailed:
+            whole, rest = tail(argument(values)) or (0, value(values))
+            found.append(count * rest)
+            exact += count * whole
         return [*found, enclosure(exact)] if exact else found
 
     return parts

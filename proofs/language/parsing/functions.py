@@ -7,6 +7,7 @@ from functools import reduce
 from proofs.kernel.terms import ABS, ADD, IF, LT, MAX, MAX_EXPONENT, MIN, MUL, POW, Number, Term
 from proofs.language import constants
 from proofs.language.constants import EXP, INV, LOG, PHI, POWER, SQRT, minus, negative, over
+from proofs.language.functions import COSH, SINH, TANH
 from proofs.language.parsing.limits import MAX_DIGITS, ReadingError
 
 
@@ -69,9 +70,9 @@ FUNCTIONS: dict[str, tuple[int, Callable[..., Term]]] = {
     "ceiling": (1, constants.CEILING),
     "max": (0, lambda *values: reduce(MAX, values)),
     "min": (0, lambda *values: reduce(MIN, values)),
-    "cosh": (1, constants.COSH),
-    "sinh": (1, constants.SINH),
-    "tanh": (1, constants.TANH),
+    "cosh": (1, COSH),
+    "sinh": (1, SINH),
+    "tanh": (1, TANH),
     "erf": (1, lambda x: minus(Number(1), _erfc(x))),
     "erfc": (1, _erfc),
     "Phi": (1, PHI),

@@ -8,12 +8,13 @@ from typing import NamedTuple, Self
 
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import EQ, POW, Term
-from proofs.language.constants import EXP, LAMBERT_W, LOG, PHI
 from proofs.language.structure import arguments, exponent_of, head_of, is_comparison, subterms
-from proofs.prover.algebra.polynomials import Ring, constant, leading, power
+from proofs.prover.algebra.polynomials import power
 from proofs.prover.algebra.quotients import Field
+from proofs.prover.algebra.solving import isolated
 from proofs.prover.core import laws
 from proofs.prover.core.budget import Budget
+from proofs.prover.core.function_facts import facts_of
 from proofs.prover.core.lazy_facts import Promise, consequence
 from proofs.prover.numeric.floats import is_unknown
 from proofs.prover.numeric.sampling import Sample, sample
@@ -67,15 +68,11 @@ class Context(Field):
         if not (head_of(hypothesis.claim) is EQ and is_comparison(hypothesis.claim)):
             return False
         left, right = arguments(hypothesis.claim)
-        ring = Ring()
-        difference = ring.polynomial(left - right)
-        for unknown in sorted(ring.unknowns(difference), key=lambda term: term.sort == INT):
-            rest, slope, *higher = ring.coefficients(difference, unknown)
-            if (is_unknown(unknown) or head_of(unknown) is LAMBERT_W) and slope.is_constant() and not higher:
-                value = ring.term(rest * constant(-1 / leading(slope)))
-                if unknown not in self._solved and not self._leads_to(value, unknown):
-                    self._solved[unknown] = consequence(EQ(unknown, value), hypothesis)
-                    return True
+        for unknown, value in sorted(isolated(left - right).items(), key=lambda pair: pair[0].sort == INT):
+            is_free = (is_unknown(unknown) or facts_of(unknown).implicit) and unknown not in self._solved
+            if is_free and not self._leads_to(value, unknown):
+                self._solved[unknown] = consequence(EQ(unknown, value), hypothesis)
+                return True
         return False
 
     def _leads_to(self, term: Term, unknown: Term) -> bool:
@@ -121,7 +118,7 @@ class Context(Field):
         self.meanings[root].append(equation)
 
     def is_transcendental(self, term: Term) -> bool:
-        return head_of(term) in (EXP, LOG, PHI, LAMBERT_W) and term not in self.roots
+        return bool(facts_of(term).image) and term not in self.roots
 
     def holds(self, formula: Term) -> Promise | None:
         self.known()

@@ -5,20 +5,15 @@ from functools import cache
 
 from proofs.axioms import calculus
 from proofs.kernel.terms import ADD, AND, EQ, LE, LT, MUL, NOT, POW, App, Const, Lambda, Number, Term, Var
-from proofs.language.constants import EXP, INV, LOG, PHI, SQRT, implies
 from proofs.language.constants import HAS_DERIVATIVE as D
+from proofs.language.constants import implies
 from proofs.language.structure import applied, arguments, exponent_of, head_of
 from proofs.prover.algebra.polynomials import balanced
 from proofs.prover.core import laws
+from proofs.prover.core.function_facts import FACTS
 from proofs.prover.core.lazy_facts import Lemma, Promise, axiom_at, supposed
 
-_OUTER = {
-    EXP: calculus.derivative_of_exp,
-    INV: calculus.derivative_of_inverse,
-    LOG: calculus.derivative_of_log,
-    SQRT: calculus.derivative_of_sqrt,
-    PHI: calculus.derivative_of_phi,
-}
+_OUTER = {head: facts.derivative for head, facts in FACTS.items() if facts.derivative}
 SMOOTH = (ADD, MUL, POW, *_OUTER)
 _mean_step = Lemma(
     lambda a, b, u, v, d, *, order: implies(LT(a, b), order(0, d), NOT(order(u, v)), NOT(EQ(v - u, d * (b - a))))

@@ -10,17 +10,16 @@ from etc_sim.support.balls import working_bits
 from proofs.kernel.terms import LE, Number, Term
 from proofs.language.constants import EXP, implies
 from proofs.prover.core import elementary, oracle
-from proofs.prover.core.lazy_facts import Promise, consequence, lemma
+from proofs.prover.core.lazy_facts import Lemma, Promise, consequence
 
-
-@lemma(lambda x, y, u, v: implies(LE(0, u), LE(v, u * u), LE(x + x, y), LE(u, EXP(x)), LE(v, EXP(y))))
-def _doubling(x: Term, y: Term, u: Term, v: Term) -> list[Promise]:
-    return [elementary.exp_product(x, x, x + x), elementary.exp_order(x + x, y)]
-
-
-@lemma(lambda x, c, u: implies(LE(0, u), LE(u, EXP(c)), LE(u * (1 + x - c), EXP(x))))
-def _above(x: Term, c: Term, u: Term) -> list[Promise]:
-    return [elementary.exp_above_tangent(c, x), elementary.exp_positive(x)]
+_doubling = Lemma(
+    lambda x, y, u, v: implies(LE(0, u), LE(v, u * u), LE(x + x, y), LE(u, EXP(x)), LE(v, EXP(y))),
+    lambda x, y, u, v: [elementary.exp_product(x, x, x + x), elementary.exp_order(x + x, y)],
+)
+_above = Lemma(
+    lambda x, c, u: implies(LE(0, u), LE(u, EXP(c)), LE(u * (1 + x - c), EXP(x))),
+    lambda x, c, u: [elementary.exp_above_tangent(c, x), elementary.exp_positive(x)],
+)
 
 
 def rounded(value: Fraction, digits: int) -> Fraction:

@@ -2,38 +2,22 @@
 
 from collections.abc import Iterator
 
-from proofs.kernel.terms import Number, Term
-from proofs.language.constants import EXP, LOG, SQRT, over
+from proofs.kernel.sorts import REAL
+from proofs.kernel.terms import Number, Term, unused
+from proofs.language.constants import EXP, LOG
 from proofs.language.structure import arguments, head_of, is_comparison, subterms
 from proofs.prover.algebra.context import Context
-from proofs.prover.algebra.polynomials import Polynomial, factored
-
-
-def dependants(context: Context, polynomial: Polynomial, x: Term) -> list[Term]:
-    return [unknown for unknown in context.ring.unknowns(polynomial) if x in subterms([unknown])]
+from proofs.prover.algebra.polynomials import factored
+from proofs.prover.algebra.solving import solutions
+from proofs.prover.calculus.derivatives import varied
 
 
 def zeros(context: Context, term: Term, x: Term) -> Iterator[Term]:
     """Values of x, in closed form, at which a term may be 0."""
-    ring, top = context.ring, context.quotient(term).top
+    top, t = context.quotient(term).top, unused(REAL, term.free | x.free)
     for factor, _ in factored(top)[1] if top else ():
-        if len(found := dependants(context, factor, x)) != 1:
-            continue
-        [unknown] = found
-        c, *rest = map(ring.term, ring.coefficients(factor, unknown))
-        if len(rest) == 1:
-            values = [over(-c, rest[0])]
-        elif len(rest) == 2:
-            b, a = rest
-            values = [over(sign * SQRT(b * b - 4 * a * c) - b, 2 * a) for sign in (1, -1)]
-        else:
-            continue
-        for value in values:
-            inverses: dict[Term | None, Term] = {LOG: EXP(value), EXP: LOG(value), SQRT: value * value}
-            if unknown is x:
-                yield value
-            elif (inverse := inverses.get(head_of(unknown))) and context.sample.is_finite(inverse).any():
-                yield from zeros(context, arguments(unknown)[0] - inverse, x)
+        values = solutions(varied(context.ring.term(factor), x, t), Number(0), t)
+        yield from (value for value in values if x not in subterms([value]))
 
 
 def ends(context: Context, x: Term) -> Iterator[Term]:

@@ -1,40 +1,29 @@
 """The facts that give each function its meaning, and those that relate its applications."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement
 from math import isclose
 
-from proofs.axioms import algebra
 from proofs.kernel.rules import Fact
 from proofs.kernel.terms import EQ, IMPLIES, App, Term
-from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, SQRT, conjunction
+from proofs.language.constants import EXP, conjunction
 from proofs.language.structure import atoms, is_comparison, unfolding
 from proofs.prover.core import elementary, oracle
-from proofs.prover.core.lazy_facts import Promise, axiom_at
+from proofs.prover.core.function_facts import facts_of, unfolds
+from proofs.prover.core.lazy_facts import Promise
 from proofs.prover.numeric.fingerprint import alike, fingerprint
-from proofs.prover.numeric.floats import ABBREVIATIONS
 
 MAX_EXPONENTS = 12
 
-_MEANINGS: dict[Term, Callable[..., Promise]] = {
-    INV: elementary.inverse,
-    SQRT: partial(axiom_at, algebra.square_root),
-    FLOOR: elementary.floor_bounds,
-    EXP: elementary.exp_positive,
-    LOG: elementary.exp_of_log,
-    LAMBERT_W: elementary.lambert,
-}
-
 
 def meanings(terms: Iterable[Term]) -> list[Fact]:
-    found: dict[Term, Fact] = {}
-    waiting = atoms(terms)
-    for atom in waiting:
-        if atom not in found and atom.head in (*_MEANINGS, *ABBREVIATIONS):
-            found[atom] = _MEANINGS[atom.head](*atom.args).fact if atom.head in _MEANINGS else unfolding(atom)
-            waiting += atoms([found[atom].claim])
-    return list(found.values())
+    found: list[Fact] = []
+    for atom in (waiting := atoms(terms)):
+        meaning = facts_of(atom).meaning
+        new = ([meaning(*atom.args).fact] if meaning else []) + ([unfolding(atom)] if unfolds(atom) else [])
+        waiting += [other for other in atoms(fact.claim for fact in new) if other not in waiting]
+        found += new
+    return found
 
 
 def twins(present: list[App]) -> Iterator[tuple[Term, list[Term]]]:

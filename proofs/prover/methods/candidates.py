@@ -17,8 +17,9 @@ from proofs.prover.algebra.context import Context
 from proofs.prover.calculus import exp_enclosures, textbook_bounds
 from proofs.prover.core import elementary, laws
 from proofs.prover.core.budget import APPROXIMATE
+from proofs.prover.core.function_facts import Array
 from proofs.prover.core.lazy_facts import Promise, kept
-from proofs.prover.numeric.floats import ROUNDING, Array, Points, Value
+from proofs.prover.numeric.floats import ROUNDING, Points, Value
 from proofs.prover.numeric.sampling import Sample
 
 MAX_EXPONENTS, MAX_POINT = 8, 200

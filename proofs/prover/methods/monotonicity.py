@@ -15,9 +15,10 @@ from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import ONE, Polynomial, factored
 from proofs.prover.calculus.derivatives import SMOOTH, differentiable, increases, slope, varied, without_powers
 from proofs.prover.core import elementary, laws
+from proofs.prover.core.function_facts import Array
 from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, supposed
 from proofs.prover.methods import anchors
-from proofs.prover.numeric.floats import Array, Points, exactly, unknowns
+from proofs.prover.numeric.floats import Points, exactly, unknowns
 from proofs.prover.numeric.sampling import Sample
 
 Prove = Callable[[Term, list[Promise]], Promise | None]
@@ -125,11 +126,10 @@ def _functions(context: Context, goal: Term, written: Term) -> Iterator[Function
     left, right = arguments(written)
     for x in [part for part in subterms(functions, _is_rough) if part.free and _is_rough(part)][:MAX_VARIABLES]:
         divisors = [common, context.expanded(context.quotient(right - left).bottom)]
-        for function in anchors.dependants(context, polynomial, x):
-            if function in functions:
+        for function in ring.unknowns(polynomial):
+            if function in functions and x in subterms([function]):
                 rest, *_, top = ring.coefficients(polynomial, function)
-                generator = ring.unknown(function)
-                divisors += [top, rest, top * generator] if head_of(function) is EXP else [top]
+                divisors += [top, rest, top * ring.unknown(function)] if head_of(function) is EXP else [top]
         signed = [context.sign(divisor) * divisor for divisor in divisors if divisor]
         for divisor in dict.fromkeys(ring.term(divisor) for divisor in signed if divisor):
             context.budget.spend(FUNCTION_WORK)

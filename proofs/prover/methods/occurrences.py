@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from proofs.kernel.terms import ADD, MUL, POW, Number, Term
-from proofs.language.constants import EXP, LAMBERT_W, LOG
+from proofs.language.constants import EXP, LOG
 from proofs.language.structure import arguments, head_of, is_comparison, is_connective, subterms, unfolded
 from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import constant, leading
-from proofs.prover.numeric.floats import ABBREVIATIONS
+from proofs.prover.core.function_facts import facts_of, unfolds
 
 
 def generators(formulas: Iterable[Term]) -> list[Term]:
@@ -22,8 +22,9 @@ def _is_leaf(term: Term) -> bool:
 
 def exponents(context: Context, written: Sequence[Term], normal: Sequence[Term], present: Sequence[Term]) -> list[Term]:
     """Each a, up to sign, with exp(a) in the problem as written or in its normal form. y counts as exp(log y)."""
-    for _ in range(2):  # tanh unfolds to sinh and cosh, and they to exp.
-        written = subterms([*written, *(unfolded(t) for t in subterms(written) if head_of(t) in ABBREVIATIONS)])
+    written = subterms(written)
+    while (more := subterms([*written, *map(unfolded, filter(unfolds, written))])) != written:
+        written = more
     single = (_exponent(context, term, present) for term in (*written, *present))
     found: dict[Term, Term] = {}
     for exponent in (*filter(None, single), *_sums_of_logarithms(context, normal, present)):
@@ -34,7 +35,7 @@ def exponents(context: Context, written: Sequence[Term], normal: Sequence[Term],
 
 
 def _exponent(context: Context, term: Term, present: Sequence[Term]) -> Term | None:
-    if head_of(term) not in (EXP, LOG, LAMBERT_W):
+    if head_of(term) not in (EXP, LOG) and not facts_of(term).implicit:
         return None
     reached = subterms([context.simplified(term)])
     is_used = any(part in present and context.is_transcendental(part) for part in reached)

@@ -9,46 +9,18 @@ from flint import fmpz
 from proofs.axioms import calculus
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import ABS, AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, App, Number, Term
-from proofs.language.constants import EXP, FLOOR, LAMBERT_W, LOG, PHI, PI, SQRT, implies, over
+from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, PHI, PI, SQRT
 from proofs.language.structure import arguments, head_of, unfolding
 from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import constant, factored, leading
 from proofs.prover.calculus import textbook_bounds
 from proofs.prover.core import elementary, laws
-from proofs.prover.core.lazy_facts import Promise, consequence, kept, lemma
+from proofs.prover.core.function_facts import facts_of, unfolds
+from proofs.prover.core.lazy_facts import Promise, consequence, kept
 from proofs.prover.methods.exponents import rewrite_exp
-from proofs.prover.numeric.floats import ABBREVIATIONS
 
 CHOICES = (MAX, MIN, ABS, IF)
 MAX_FACTORED = 10**7
-
-
-@lemma(lambda x, y: implies(LT(0, x), LT(0, y), EQ(LOG(x * y), LOG(x) + LOG(y))))
-def _log_of_product(x: Term, y: Term) -> list[Promise]:
-    return [
-        *(elementary.exp_of_log(value) for value in (x, y)),
-        elementary.exp_of_sum(LOG(x), LOG(y), x, y),
-        elementary.log_of_exp(LOG(x) + LOG(y), x * y),
-    ]
-
-
-@lemma(lambda x, y: implies(LT(0, x), LT(0, y), EQ(LOG(y), LOG(x * y) - LOG(x))))
-def _log_of_quotient(x: Term, y: Term) -> list[Promise]:
-    return [_log_of_product(x, y)]
-
-
-@lemma(lambda x: implies(LT(0, x), EQ(LOG(SQRT(x)), elementary.HALF * LOG(x))))
-def _log_of_root(x: Term) -> list[Promise]:
-    return [
-        elementary.exp_of_log(x),
-        elementary.exp_of_half(LOG(x), x),
-        elementary.log_of_exp(elementary.HALF * LOG(x), SQRT(x)),
-    ]
-
-
-@lemma(lambda x: implies(LT(0, x), EQ(EXP(LAMBERT_W(x)), over(x, LAMBERT_W(x)))))
-def _exp_of_lambert(x: Term) -> list[Promise]:
-    return [elementary.lambert_of_nonnegative(x), elementary.inverse(LAMBERT_W(x))]
 
 
 def cases(choice: Term) -> list[tuple[Term, Term]]:
@@ -67,17 +39,21 @@ def rewrite(context: Context, atom: Term) -> Promise | None:
         return None
     if not isinstance(atom, App):
         return None
-    if atom.head in ABBREVIATIONS:
+    if unfolds(atom):
         return Promise(unfolding(atom).claim, lambda: unfolding(atom))
     if atom.head in CHOICES:
         return _choice(context, atom)
-    if atom.head not in _RULES:
-        return None
-    [x] = atom.args
-    if atom.head is FLOOR and x.sort == INT:
-        return elementary.floor_of_integer(x)
-    simplest = context.simplest(x)
-    return laws.inside(atom.head, simplest) if laws.right(simplest) is not x else _RULES[atom.head](context, x)
+    if atom.head is FLOOR and atom.args[0].sort == INT:
+        return elementary.floor_of_integer(*atom.args)
+    if atom.head in _RULES or facts_of(atom).image:
+        [x] = atom.args
+        if laws.right(simplest := context.simplest(x)) is not x:
+            return laws.inside(atom.head, simplest)
+        if atom.head in _RULES:
+            return _RULES[atom.head](context, x)
+    if atom.head is not INV and (meaning := facts_of(atom).meaning):  # Quotients have no inverses in them.
+        context.meanings[atom].append(meaning(*atom.args))
+    return None
 
 
 def _choice(context: Context, atom: Term) -> Promise | None:
@@ -119,17 +95,17 @@ def _logarithm(context: Context, x: Term) -> Promise | None:
     if head is EXP:
         return elementary.log_of_exp(args[0], x).given(laws.same(x))
     if head is SQRT and (known := context.holds(LT(0, args[0]))):
-        return _log_of_root(args[0]).given(known)
+        return elementary.log_of_root(args[0]).given(known)
     if not (positive := context.holds(LT(0, x))):
         return None
     for factor, count in _factors(context, x):
         if not (known := context.holds(LT(0, factor))):
             continue
         if count < 0:
-            return _log_of_quotient(factor, x).given(known, positive)
+            return elementary.log_of_quotient(factor, x).given(known, positive)
         rest = _cofactor(context, x, factor)
         if other := context.holds(LT(0, rest)):
-            split = _log_of_product(factor, rest).given(known, other)
+            split = elementary.log_of_product(factor, rest).given(known, other)
             return laws.chain(laws.inside(LOG, context.equal(x, factor * rest)), split)
     context.pairs[LOG(x)] = elementary.exp_of_log(x).given(positive)
     return None
@@ -185,7 +161,7 @@ def _phi(context: Context, x: Term) -> Promise | None:
 
 def _lambert(context: Context, x: Term) -> Promise | None:
     if positive := context.holds(LT(0, x)):
-        context.pairs[LAMBERT_W(x)] = _exp_of_lambert(x).given(positive)
+        context.pairs[LAMBERT_W(x)] = elementary.exp_of_lambert(x).given(positive)
         meaning = consequence(LT(0, LAMBERT_W(x)), elementary.lambert_of_nonnegative(x), positive)
     else:
         known = context.holds(LE(0, x))
@@ -194,6 +170,7 @@ def _lambert(context: Context, x: Term) -> Promise | None:
     return None
 
 
+# Ways to do better than recording the meaning.
 _RULES: dict[Term, Callable[[Context, Term], Promise | None]] = {
     EXP: rewrite_exp,
     LOG: _logarithm,

@@ -1,4 +1,4 @@
-"""Points at which a goal fails only because exp, log, Φ and W have been given wrong values.
+"""Points at which a goal fails only because transcendental functions have been given wrong values.
 
 A lemma is worth its cost to the solver if it rules out many of them.
 """
@@ -10,11 +10,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from proofs.kernel.terms import EQ, Term
-from proofs.language.constants import INV, LOG, PHI
+from proofs.language.constants import INV
 from proofs.language.structure import head_of
 from proofs.prover.algebra.context import Context
 from proofs.prover.core import laws
-from proofs.prover.numeric.floats import ROUNDING, Array, Points, Value, is_unknown, through
+from proofs.prover.core.function_facts import Array, facts_of
+from proofs.prover.numeric.floats import ROUNDING, Points, Value, is_unknown, through
 from proofs.prover.numeric.sampling import Sample
 
 BISECTIONS, LOG_RANGE, CAUTION = 10, 21, 1000
@@ -39,11 +40,11 @@ class Bent(Points):
         middle, error = super()._atom(term)
         if term not in self._bends:
             return Value(middle, error)
-        bend = self._bends[term]
+        bend, image = self._bends[term], facts_of(term).image
         factor = (1 + abs(bend)) ** np.sign(bend)
-        if head_of(term) is LOG:
+        if image == (-np.inf, np.inf):
             return Value(middle + bend, error + ROUNDING * abs(middle + bend))
-        if head_of(term) is PHI:
+        if image == (0, 1):  # A probability has its odds bent.
             factor = factor / (1 - middle + middle * factor)
         return Value(middle * factor, error * factor)
 

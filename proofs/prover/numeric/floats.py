@@ -9,18 +9,16 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from proofs.kernel.encoding import is_interpreted
 from proofs.kernel.sorts import BOOL
-from proofs.kernel.terms import ABS, ADD, AND, EQ, IF, IMPLIES, LE, MAX, MIN, MUL, NOT, OR, POW, Number, Term
-from proofs.language import constants
+from proofs.kernel.terms import ABS, ADD, AND, EQ, IF, IMPLIES, LE, MAX, MUL, NOT, OR, POW, Number, Term
+from proofs.language.constants import PI
+from proofs.language.functions import FUNCTIONS
 from proofs.language.structure import arguments, exponent_of, head_of, subterms, unfolded
-
-Array = NDArray[Any]
+from proofs.prover.core.function_facts import Array, facts_of, unfolds
 
 ROUNDING, UNDERFLOW = 1e-15, 1e-300
-ABBREVIATIONS = (constants.CEILING, constants.COSH, constants.SINH, constants.TANH, constants.POWER)
 
 
 class Value(NamedTuple):
@@ -33,27 +31,6 @@ class Truth(NamedTuple):
 
     holds: Array
     fails: Array
-
-
-def _lambert(x: Array) -> Array:
-    w = np.log1p(np.maximum(x, -0.6))
-    for _ in range(30):
-        w = (w * w + x * np.exp(-w)) / (w + 1)
-    return np.where(x < -1 / math.e, np.nan, w)
-
-
-_erfc = np.vectorize(math.erfc, otypes=[float])
-_MONOTONE: dict[Term | None, Callable[..., Array]] = {
-    constants.SQRT: np.sqrt,
-    constants.EXP: np.exp,
-    constants.LOG: np.log,
-    constants.PHI: lambda x: _erfc(-x / math.sqrt(2)) / 2,
-    constants.LAMBERT_W: _lambert,
-    constants.FLOOR: np.floor,
-    constants.INV: np.reciprocal,
-    MAX: np.maximum,
-    MIN: np.minimum,
-}
 
 
 def exactly(values: Any) -> Value:
@@ -73,7 +50,7 @@ def is_unknown(term: Term) -> bool:
     """Whether a term may take any value, as far as the facts about real functions go."""
     if head_of(term) is EQ:
         return bool(arguments(term)[0].sort.domain) or arguments(term)[0].sort.name == "outcome"
-    return not (is_interpreted(term) or term is constants.PI or head_of(term) in (*_MONOTONE, *ABBREVIATIONS))
+    return not (is_interpreted(term) or head_of(term) in FUNCTIONS)
 
 
 def unknowns(terms: Iterable[Term]) -> list[Term]:
@@ -129,19 +106,18 @@ class Points:
 
     def _atom(self, term: Term) -> Value:
         head, args = head_of(term), arguments(term)
-        if term is constants.PI:
+        if term is PI:
             return Value(np.asarray(math.pi), np.asarray(ROUNDING))
-        if head in ABBREVIATIONS:
-            return self._value(unfolded(term))
         if head is ABS:
             return self._value(MAX(args[0], -args[0]))
         if head is IF:
             conditions, branches = list(self._truth(args[0], 1)), [self._value(arg) for arg in args[1:]]
             return Value(*(np.select(conditions, parts, np.nan) for parts in zip(*branches, strict=True)))
-        if head not in _MONOTONE:
-            return exactly(np.nan)
-        middle, error = through(_MONOTONE[head], *map(self._value, args))
-        return Value(middle, error + UNDERFLOW * (head in (constants.EXP, constants.PHI)))
+        facts = facts_of(term)
+        if not facts.floats:
+            return self._value(unfolded(term)) if unfolds(term) else exactly(np.nan)
+        middle, error = through(facts.floats, *map(self._value, args))
+        return Value(middle, error + UNDERFLOW * bool(facts.image and facts.image[0] == 0))
 
     def _truth(self, formula: Term, caution: float) -> Truth:
         head, args = head_of(formula), arguments(formula)

@@ -9,7 +9,8 @@ import numpy as np
 from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import Term
 from proofs.language.structure import arguments, is_comparison, subterms
-from proofs.prover.numeric.floats import Array, Points, exactly, unknowns
+from proofs.prover.core.function_facts import Array
+from proofs.prover.numeric.floats import Points, exactly, unknowns
 
 DRAWS, REPAIRS, KEPT, BISECTIONS = 1200, 12, 400, 11
 _SPREADS, _STEPS = np.array([1.2, 2.3, 6]), np.array([-1] * 8 + [1] * 16 + [0])
