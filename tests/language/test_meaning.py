@@ -28,6 +28,8 @@ AS_SEEN = {
     "report": lambda term: from_mathml(formula(term)),
 }
 
+REPORT = pytest.param("report", marks=pytest.mark.exhaustive)  # MathML cut into lines.
+
 x, n, j = Var("x"), Var("n", INT), Var("j", INT)
 LEAVES = [
     *(x, n, j, Var("Delta_1"), Var("gap"), Var("X", REAL.of(OUTCOME))(OMEGA), Var("f", REAL.of(INT))(j)),
@@ -85,12 +87,12 @@ def misread(form, shown):
         yield AS_SEEN[form](term)
 
 
-@pytest.mark.parametrize("form", AS_SEEN)
+@pytest.mark.parametrize("form", ["text", "plain", "latex", "mathml", REPORT])
 def test_random_terms_mean_what_is_shown(form):
     assert not [*misread(form, random_terms(form))]
 
 
-@pytest.mark.parametrize("form", ["text", "latex", "mathml", "report"])
+@pytest.mark.parametrize("form", ["text", "latex", "mathml", REPORT])
 def test_every_statement_of_the_library_means_what_is_shown(form):
     shown = [axiom.claim for axiom in AXIOMS.values()]
     shown += [definition._equation for topic in TOPICS for definition in topic.definitions]

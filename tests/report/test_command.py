@@ -146,11 +146,13 @@ def test_a_file_in_the_way_of_a_figure_is_found_before_any_work(monkeypatch, tmp
         proofs.report(out=tmp_path)
 
 
+@pytest.mark.exhaustive
 def test_figures_that_have_lost_their_page_get_a_new_one(quick, tmp_path):
     proofs.report(out=tmp_path).page.unlink()
     assert proofs.report(out=tmp_path).page.exists()
 
 
+@pytest.mark.exhaustive
 def test_the_errors_of_a_file_are_problems(quick, tmp_path):
     made = proofs.report(Path(__file__).parents[1] / "cases" / "proofs" / "overlooked.py", out=tmp_path)
     assert [problem.split()[0] for problem in made.problems] == ["overlooked.py:13:", "under_the_guard"]

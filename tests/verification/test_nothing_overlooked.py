@@ -121,6 +121,7 @@ def test_show_reports_the_errors_of_a_file(written, capsys):
     assert "mine.py:7" in shown["latex"]
 
 
+@pytest.mark.exhaustive
 def test_two_files_of_one_name_are_told_apart(written):
     body = "@theorem(claim=x > 1)\ndef wrong(proof): ...\n@theorem(claim=x > 1)\ndef raises(proof): 1 / 0\n1 / 0"
     files = [written(body), written("import os\nos._exit(0)")]
