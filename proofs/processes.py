@@ -13,7 +13,7 @@ import signal
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -98,7 +98,7 @@ class Child:
             _kill(self.process.pid)
         return int(self.process.wait())
 
-    def stop(self) -> None:
+    def close(self) -> None:
         self._end()
         if self._thread.is_alive():
             self._thread.join()
@@ -136,8 +136,7 @@ def running(calls: Sequence[Call]) -> Iterator[Iterator[Any]]:
 
     with ExitStack() as stack:
         for function, arguments in calls:
-            stack.callback((child := Child(function)).stop)
-            child.call(arguments, inbox)
+            stack.enter_context(closing(Child(function))).call(arguments, inbox)
         yield items()
 
 
@@ -164,7 +163,7 @@ def _kill_when_closed(reader: int, leader: int) -> None:
 @atexit.register
 def _stop_all() -> None:
     for child in list(_children):
-        child.stop()
+        child.close()
 
 
 def _disown_all() -> None:

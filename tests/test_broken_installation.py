@@ -38,7 +38,7 @@ def folder(tmp_path, monkeypatch):
     yield first
     solver.stop()
     for worker in idle:
-        worker.stop()
+        worker.close()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """A stuck search is killed, and no process outlives its caller."""
 
+import json
 import os
 import signal
 import subprocess
@@ -147,6 +148,20 @@ def test_a_child_in_native_code_ends_with_a_parent_that_is_killed(tmp_path):
     assert ends(group)
 
 
+@pytest.mark.exhaustive
+def test_a_suspended_audit_does_not_take_its_own_pause_for_a_hang(tmp_path):
+    mark = f"lambda *call: (pathlib.Path({str(tmp_path / 'begun')!r}).touch(), etc(*call))[1]"
+    (tmp_path / "policy.py").write_text(f"import pathlib\nfrom examples.my_policy import etc\nmake = {mark}")
+    command = [sys.executable, "-m", "proofs", "audit", f"{tmp_path / 'policy.py'}:make", "--timeout", "1", "--json"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as parent:
+        while parent.poll() is None and not (tmp_path / "begun").exists():
+            time.sleep(0.02)
+        parent.send_signal(signal.SIGSTOP)
+        time.sleep(8)
+        parent.send_signal(signal.SIGCONT)
+        assert json.load(parent.stdout)["findings"] == []
+
+
 @pytest.fixture
 def child(tmp_path, monkeypatch):
     (tmp_path / "generators.py").write_text(GENERATORS)
@@ -154,7 +169,7 @@ def child(tmp_path, monkeypatch):
     with ExitStack() as stack:
 
         def started(name, **options):
-            stack.callback((child := processes.Child(f"generators:{name}", **options)).stop)
+            stack.callback((child := processes.Child(f"generators:{name}", **options)).close)
             return child
 
         yield started

@@ -48,14 +48,14 @@ def decide_by(deadline: float, claim: Claim) -> Verdict:
         cause = f"\nThe search broke off, because {error}"
     finally:
         if worker:
-            worker.stop()
+            worker.close()
     return replace(verdict, explanation=verdict.explanation + cause) if verdict.status == "unknown" else verdict
 
 
 def _hire(idle: list[Child]) -> Child:
     with suppress(IndexError):
         while (worker := idle.pop()).process.poll() is not None:
-            worker.stop()
+            worker.close()
         return worker
     return Child("proofs.claims.serving:serve", quiet=True, memory=_MAX_MEMORY, path=_PATH)
 

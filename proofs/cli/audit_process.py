@@ -5,8 +5,9 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from traceback import FrameSummary, format_exc
 from typing import Any
 
@@ -25,44 +26,39 @@ GRACE_SECONDS = 2
 
 def audit_apart(target: str, **options: Any) -> Audit:
     timeout, rate = checked_timeout(options["timeout"]), checked_rate(options["false_alarm_rate"])
-    child, inbox, clock = Child(f"{__name__}:serve", quiet=True), Inbox(), StallClock()
-    limit, beats, call, stacks, story = max(timeout, LOADING_SECONDS), 0, None, "", ""
-    try:
-        child.call((target, options), inbox)
-        while clock.stalled_for(beats) <= limit + GRACE_SECONDS:
-            with suppress(TimeoutError):
-                match item := receive(inbox, time.monotonic() + POLL_SECONDS):
-                    case Audit():
-                        return item
-                    case RuntimeError():
-                        raise item
-                    case Ended(status, stacks):
-                        kind, story = "crashes", f"ended the process with status {status}"
-                        break
-                    case tuple():
-                        call = item
-                limit, beats = timeout, beats + 1
-        else:
-            kind, story = "never-returns", f"did not return within the timeout of {limit:g} s"
-            stacks = _stacks(child, inbox)
-    finally:
-        child.stop()
+    with TemporaryDirectory() as folder:
+        (log := Path(folder, "call")).touch()
+        with closing(Child(f"{__name__}:serve", quiet=True)) as child:
+            child.call((target, options, log), inbox := Inbox())
+            if isinstance(outcome := _outcome(child, inbox, timeout), Audit):
+                return outcome
+        call = log.read_text().split()
+    kind, story, stacks = outcome
     story += whereabouts(_audited_frames(stacks))
-    if call is None:
+    if not call:
         raise InputError(f"loading {target} {story}")
-    k, m, n, seed = call
+    k, m, n, seed = map(int, call[:4])
     message = f"{kind.replace('-', ' ')}: with k={k}, m={m}, n={n}, seed={seed}, it {story}"
     return Audit((Finding(kind, message, k, m, n, seed),), (), (), rate, None)
 
 
-def _stacks(child: Child, inbox: Inbox) -> str:
+def _outcome(child: Child, inbox: Inbox, timeout: float) -> Audit | tuple[str, str, str]:
+    """The audit, or else the kind of fault that has ended it, what happened, and the stacks."""
+    clock, beats, limit, stacks = StallClock(), 0, max(timeout, LOADING_SECONDS), ""
+    while clock.stalled_for(beats) <= limit + GRACE_SECONDS:
+        with suppress(TimeoutError):
+            match item := receive(inbox, time.monotonic() + POLL_SECONDS):
+                case Audit():
+                    return item
+                case RuntimeError():
+                    raise item
+                case Ended():
+                    return "crashes", f"ended the process with status {item.status}", item.last_words
+            beats, limit = beats + 1, timeout
     child.process.terminate()
-    deadline = time.monotonic() + GRACE_SECONDS
     with suppress(TimeoutError):
-        while not isinstance(item := receive(inbox, deadline), Ended):
-            pass
-        return item.last_words
-    return ""
+        stacks = getattr(receive(inbox, time.monotonic() + GRACE_SECONDS), "last_words", "")
+    return "never-returns", f"did not return within the timeout of {limit:g} s", stacks
 
 
 def _audited_frames(stacks: str) -> list[FrameSummary]:
@@ -80,18 +76,20 @@ def _unescaped(path: str) -> str:
     return re.sub(r"\\(?:x([0-9a-f]{2})|u([0-9a-f]{4}))", lambda code: chr(int(code[1] or code[2], 16)), path)
 
 
-def serve(target: str, options: dict[str, Any]) -> Iterator[Audit | Exception]:
-    """Once the file is loaded, it also sends a beat for as long as Python runs, and each call to the factory."""
+def serve(target: str, options: dict[str, Any], log: Path) -> Iterator[Audit | Exception]:
+    """The latest call to the factory goes to a file, since a pipe to a suspended parent would hold the policy up."""
     try:
         factory = load_factory(target)
         threading.Thread(target=_beat, daemon=True).start()
+        with log.open("wb", buffering=0) as latest:
 
-        @functools.wraps(factory)
-        def recording(*arguments: int) -> Any:
-            send(arguments)
-            return factory(*arguments)
+            @functools.wraps(factory)
+            def recording(*arguments: int) -> Any:
+                latest.seek(0)
+                latest.write(b"%d %d %d %d " % arguments)
+                return factory(*arguments)
 
-        yield audit(recording, **options)
+            yield audit(recording, **options)
     except InputError as error:
         yield InputError(str(error))
     except Exception:  # A fault of the audit itself must not be taken for a crash of the policy.
@@ -99,6 +97,7 @@ def serve(target: str, options: dict[str, Any]) -> Iterator[Audit | Exception]:
 
 
 def _beat() -> None:
+    """From when the file is loaded, for as long as Python runs."""
     while True:
         send("beat")
         time.sleep(POLL_SECONDS)
