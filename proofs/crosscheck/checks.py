@@ -12,6 +12,7 @@ from flint import arb
 
 from etc_sim.support.balls import working_bits
 from etc_sim.support.display import counted
+from proofs import library
 from proofs.crosscheck.instances import Instance
 from proofs.crosscheck.measurements import FALSE_ALARM_RATE, Measurement, simulated_ball
 from proofs.crosscheck.results import Check, Comparison
@@ -23,6 +24,12 @@ from proofs.tactics.statements import Statement
 DIGITS = 50
 RANDOM_INSTANCES, MAX_DRAWS = 15, 600
 _DRAWS_PER_SHOWCASE = 30
+
+# The library's labelled theorems that have no cross-check, each with the reason.
+EXEMPT = dict.fromkeys(
+    ("etc_optimal_m_sigma", "etc_optimal_m", "etc_optimal_m_lambert", "etc_m_feasible"),
+    "it speaks of numbers alone, so there is nothing to simulate",
+)
 
 # Values, by the library's names for them, at which a simulation can see an error. Other names get random values.
 _PLAIN = {"k": 2, "law": "gaussian", "bias": Fraction(1, 2), "spacing": "growing", "order": "best first", "i": 2}
@@ -39,12 +46,13 @@ _SHOWCASES: list[dict[str, Any]] = [
     {**_COINS, "m": 50, "eps": Fraction("0.02")},
     {**_COINS, "k": 3, "m": 10, "bias": Fraction("0.1"), "n": 100},
     {**_COINS, "law": "bernoulli, first", "m": 5, "gap": Fraction("0.2"), "order": "best last", "i": 1},
+    {**_COINS, "n": 4, "lam": Fraction("0.1"), "c(1)": 1, "ratio of c": Fraction(-3, 2), "sigma(1)": 1},
     # Probabilities near 1e-100.
     {"n": 10_000, "m": 1000, "gap": Fraction("0.953"), "eps": Fraction("0.213"), "delta": Fraction("1e-100")},
     {"n": 1, "m": 1, "eps": Fraction("21.3")},
     {**_COINS, "m": 1000, "gap": Fraction("0.45"), "eps": Fraction("0.325")},
 ]
-_UCB_SHOWCASES: list[dict[str, Any]] = [
+_SIMULATED_SHOWCASES: list[dict[str, Any]] = [
     {"gap": 1},
     {"k": 3, "gap": Fraction("0.5")},
     {"law": "bernoulli", "gap": Fraction("0.8")},
@@ -56,7 +64,7 @@ def cross_check(statement: Statement) -> list[Check]:
     examiner = Examiner(statement._sequent, DIGITS)
     if examiner.space.strangers or not examiner.space.bounds_expectation:
         return []
-    if examiner.space.plays_ucb:
+    if examiner.space.only_simulated:
         return against_simulation_alone(statement.name, examiner)
     chosen = [*filter(None, map(examiner.trial, _showcases(examiner, _SHOWCASES)))]
     rng = random.Random(0)
@@ -66,6 +74,23 @@ def cross_check(statement: Statement) -> list[Check]:
         return []
     simulation = _against_simulation(statement.name, examiner, [trial.instance for trial in chosen or drawn[:5]])
     return [_against_exact_values(statement.name, examiner, chosen + drawn), *simulation]
+
+
+def library_checks(theorem: Statement) -> list[Check]:
+    """A labelled theorem must not pass by having nothing to be tried on, unless it is exempt."""
+    checks = cross_check(theorem)
+    if theorem.name not in EXEMPT and not any(check.comparisons for check in checks):
+        checks.append(Check(f"{theorem.name}: simulation", False, "no instance could be simulated"))
+    return checks
+
+
+def why_unchecked(theorem: Statement) -> str:
+    """What to say of a proved theorem that has no checks, if it might be expected to."""
+    if theorem.name in EXEMPT and theorem is getattr(library, theorem.name):
+        return f"{theorem.name} is exempt from cross-checks: {EXEMPT[theorem.name]}"
+    if Examiner(theorem._sequent, DIGITS).space.bounds_expectation:
+        return f"{theorem.name} is proved, but no known instance can cross-check it"
+    return ""
 
 
 def _showcases(examiner: Examiner, wishes: Iterable[dict[str, Any]]) -> Iterable[Instance]:
@@ -126,8 +151,8 @@ def _against_simulation(name: str, examiner: Examiner, instances: Iterable[Insta
 
 
 def against_simulation_alone(name: str, examiner: Examiner) -> list[Check]:
-    """For UCB, whose regret has no exact value. The check fails only if a whole interval lies beyond the bound."""
-    runs = [*_simulated(examiner, _showcases(examiner, _UCB_SHOWCASES))]
+    """For a regret that has no exact value. The check fails only if a whole interval lies beyond the bound."""
+    runs = [*_simulated(examiner, _showcases(examiner, _SIMULATED_SHOWCASES))]
     faults = [f"at {run.instance}\nthe simulation contradicts the claim" for run in runs if run.holds is False]
     return _summed_up(name, examiner, runs, faults, None)
 

@@ -10,9 +10,9 @@ from typing import Any
 from etc_sim.support.display import counted
 from proofs.claims.term_input import claim_of
 from proofs.claims.workers import decide_by
-from proofs.crosscheck import parameters
 from proofs.crosscheck.checks import against_simulation_alone
-from proofs.crosscheck.parameters import Parameter, Setting
+from proofs.crosscheck.models.games import ARMS
+from proofs.crosscheck.parameters import LAW, Parameter, Setting
 from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.crosscheck.trials import Examiner, Trial
 from proofs.language.parsing import ReadingError
@@ -26,7 +26,7 @@ SECONDS_OF_CHECK = 10
 
 
 def attack(statement: Statement) -> tuple[ConjectureResult, list[Check]]:
-    """The verdict, and for UCB the checks against simulation, which cannot certify one."""
+    """The verdict, and where there are no exact values the checks against simulation, which cannot certify one."""
     examiner = Examiner(statement._sequent, DIGITS)
 
     def left_open(message: str) -> ConjectureResult:
@@ -34,8 +34,8 @@ def attack(statement: Statement) -> tuple[ConjectureResult, list[Check]]:
 
     if examiner.space.strangers:
         return left_open(f"not tried: {examiner.obstacle()}"), []
-    if examiner.space.plays_ucb and (checks := against_simulation_alone(statement.name, examiner)):
-        return left_open("UCB has no exact values, so it was only held to simulation"), checks
+    if (name := examiner.space.only_simulated) and (checks := against_simulation_alone(statement.name, examiner)):
+        return left_open(f"{name} has no exact values, so it was only held to simulation"), checks
     search = _Search(examiner)
     found = search.counterexample()
     failure = (
@@ -61,9 +61,9 @@ class _Search:
         self._examiner, self._rng = examiner, random.Random(0)
         self._seen: dict[tuple[object, ...], Trial | None] = {}
         self._parameters = examiner.space.parameters
-        counts = [parameter for parameter in self._parameters if type(parameter.values[0]) is int]
-        self._counts = sorted(counts, key=lambda parameter: (parameter is not parameters.ARMS, parameter.name != "n"))
-        self._others = [parameter for parameter in self._parameters if parameter not in counts]
+        counts = [each for each in self._parameters if type(each.values[0]) is int]
+        self._counts = sorted(counts, key=lambda each: (each is not ARMS, each.name != "n"))
+        self._others = [each for each in self._parameters if each not in counts]
 
     def _try(self, setting: Setting) -> Trial | None:
         if (key := (*setting.values(),)) not in self._seen:
@@ -81,16 +81,13 @@ class _Search:
             if len(drawn) < INSTANCES and (trial := self._try(self._examiner.space.draw(self._rng))):
                 drawn.append(trial)
                 yield trial
-        scales = [parameter for parameter in self._parameters if len(parameter.values) > 10]
+        scales = [each for each in self._parameters if len(each.values) > 10]
         # The tightest instances are often degenerate, so most climbs start elsewhere.
         drawn.sort(key=lambda trial: -trial.tightness)
         for best in drawn[: len(drawn) // 2 : max(1, len(drawn) // (2 * CLIMBS))] if scales else ():
             for _ in range(STEPS_PER_CLIMB):
                 moved = self._rng.sample(scales, self._rng.randint(1, min(2, len(scales))))
-                step = {
-                    parameter: self._rng.choice([*parameter.near(best.instance.setting[parameter], 6)])
-                    for parameter in moved
-                }
+                step = {each: self._rng.choice([*each.near(best.instance.setting[each], 6)]) for each in moved}
                 if trial := self._try({**best.instance.setting, **step}):
                     yield trial
                     best = max(best, trial, key=lambda trial: trial.tightness)
@@ -120,34 +117,32 @@ class _Search:
             return parameter.simplest[: parameter.simplest.index(setting[parameter])]
 
         order = [*self._counts, *self._others]
-        for parameter in order:
-            yield from ({**setting, parameter: value} for value in simpler(parameter))
+        for each in order:
+            yield from ({**setting, each: value} for value in simpler(each))
         # A count often falls only if later parameters move with it, as the gap must grow when the horizon shrinks.
         for place, count in enumerate(self._counts):
             later = order[place + 1 :]
             for value in [value for value in simpler(count) if value > 0][-2:]:
-                for parameter in later:
-                    yield from (
-                        {**setting, count: value, parameter: other} for other in parameter.near(setting[parameter], 14)
-                    )
-                for second, parameter in product(self._counts[place + 1 :], self._others):
-                    for less, other in product(simpler(second)[-2:], parameter.near(setting[parameter], 3)):
-                        yield {**setting, count: value, second: less, parameter: other}
+                for each in later:
+                    yield from ({**setting, count: value, each: other} for other in each.near(setting[each], 14))
+                for second, each in product(self._counts[place + 1 :], self._others):
+                    for less, other in product(simpler(second)[-2:], each.near(setting[each], 3)):
+                        yield {**setting, count: value, second: less, each: other}
 
     def summary(self) -> str:
         trials = [trial for trial in self._seen.values() if trial]
         if not trials:
             return f"not tried: {self._examiner.obstacle()}"
         ranges = []
-        for parameter in self._parameters:
-            values = {trial.instance.setting[parameter] for trial in trials}
-            if parameter is parameters.LAW:
+        for each in self._parameters:
+            values = {trial.instance.setting[each] for trial in trials}
+            if each is LAW:
                 ranges.append(
                     " and ".join(sorted({law.partition(",")[0].title() for law in values})[::-1]) + " rewards"
                 )
-            elif parameter in self._counts or len(parameter.values) > 10:
+            elif each in self._counts or len(each.values) > 10:
                 low, high = (f"{float(end(values)):g}" for end in (min, max))
-                ranges.append(f"{parameter.name} = {low}" if low == high else f"{parameter.name} from {low} to {high}")
+                ranges.append(f"{each.name} = {low}" if low == high else f"{each.name} from {low} to {high}")
         ties = sum(trial.holds is None for trial in trials)
         close = f", {ties:,} of them too close to call" * bool(ties)
         return "\n".join(

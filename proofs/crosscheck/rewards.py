@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple, cast
 
 from flint import arb
 
 from etc_sim import Bandit, MeanTail, Misorder
-from proofs.crosscheck.measurements import Measurement, Tail
+from proofs.crosscheck.measurements import Measurement, Moment, Tail, generating_function
 from proofs.kernel.terms import ABS, ADD, LE, LT, MUL, NOT, Term, Var
 from proofs.language import balls
 from proofs.language.balls import Real
@@ -23,6 +25,7 @@ from proofs.language.structure import arguments, head_of, is_defined, operands, 
 
 Measure = Callable[[Measurement], arb]
 NO_OUTCOME = -1  # The value of the outcome's variable while a term is read as a sum of rewards.
+MAX_WEIGHTED_TERMS = 12
 STANDARD_NORMAL = Bandit.gaussian([0])
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
@@ -131,6 +134,11 @@ class Reading:
                 if not all(index.isdisjoint(arm.free) for arm in args[:-2]):
                     raise UninterpretedError(term)
                 total += self._block(part, 1, size)
+            elif size <= MAX_WEIGHTED_TERMS:
+                for each in range(1, size + 1):
+                    scope = copy(self)
+                    scope._evaluator = self._evaluator.at(function, each)[0]
+                    total += scope.affine(part)
             else:
                 raise UninterpretedError(term)
         return total
@@ -141,12 +149,28 @@ class Reading:
 
     def variance_proxy(self, form: Affine) -> Real:
         """A σ² for which the form, less its mean, is σ-subgaussian. For Gaussian rewards it is the variance."""
-        if len({block.arm for block in form.weights}) < len(form.weights):  # Blocks of one arm may overlap.
-            raise UninterpretedError(self.body)
+        self._check_independent(form)
         noise = self._bandit.sigma**2
         parts = (balls.multiply(balls.multiply(w, w), block.size * noise) for block, w in form.weights.items())
         nothing: Real = _ZERO
         return reduce(balls.add, parts, nothing)
+
+    def moment(self, form: Affine) -> Real:
+        """E exp(form)."""
+        self._check_independent(form)
+        product: Real = balls.enclosure(form.constant).exp()
+        for block, rate in form.weights.items():
+            of = self._alone(block.arm), block.size
+            factor = generating_function(*of, rate) if isinstance(rate, arb) else self._measure(Moment(*of, rate))
+            product = balls.multiply(product, factor)
+        return product
+
+    def _check_independent(self, form: Affine) -> None:
+        if any(a.arm == b.arm and a.first + a.size > b.first for a, b in pairwise(sorted(form.weights))):
+            raise UninterpretedError(self.body)
+
+    def _alone(self, *arms: int) -> Bandit:
+        return replace(self._bandit, means=tuple(self._bandit.means[arm] for arm in arms))
 
     def probability(self, event: Term) -> Real:
         if head_of(event) is NOT:
@@ -179,17 +203,15 @@ class Reading:
             case []:
                 return Fraction(self._sign(mean) >= strict)
             case [(block, weight)]:
-                arm = Bandit(bandit.rewards, (bandit.means[block.arm],), bandit.sigma)
                 distance = balls.multiply(-mean, 1 / (magnitude(weight) * block.size))
-                return self._tail(arm, block.size, self._sign(weight) > 0, distance, strict)
+                return self._tail(self._alone(block.arm), block.size, self._sign(weight) > 0, distance, strict)
             case [(leader, down), (rival, up)] if (
                 not strict
                 and leader.size == rival.size
                 and balls.signs(balls.add(down, up)) == balls.signs(form.constant) == {0}
                 and bandit.means[leader.arm] >= bandit.means[rival.arm]
             ):
-                pair = Bandit(bandit.rewards, (bandit.means[leader.arm], bandit.means[rival.arm]), bandit.sigma)
-                return self._measure(Tail(Misorder(pair, leader.size, arm=1)))
+                return self._measure(Tail(Misorder(self._alone(leader.arm, rival.arm), leader.size, arm=1)))
         if bandit.rewards != "gaussian":
             raise UninterpretedError(self.body)
         return self._tail(STANDARD_NORMAL, 1, True, balls.multiply(-mean, 1 / balls.square_root(proxy)), strict)

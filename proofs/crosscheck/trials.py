@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 
 from etc_sim.support.balls import working_bits
-from proofs.crosscheck.instances import Instance, Space
+from proofs.crosscheck.instances import Instance, Space, primitive
 from proofs.crosscheck.measurements import exact_ball
+from proofs.crosscheck.models import MODELS
 from proofs.crosscheck.parameters import Setting
 from proofs.crosscheck.rewards import Measure
 from proofs.kernel.sorts import REAL
-from proofs.kernel.terms import AND, EQ, LE, LT, Term
+from proofs.kernel.terms import AND, Term, Var, fresh
 from proofs.language import balls
 from proofs.language.constants import minus
 from proofs.language.evaluation import Evaluator
 from proofs.language.printing import text
 from proofs.language.sequents import Sequent
-from proofs.language.structure import arguments, head_of, operands
+from proofs.language.structure import applied, arguments, head_of, is_comparison, operands, unfolded
 
 BITS = 256
 MAX_BITS = 4096  # A wrong commit's cost keeps its digits inside the regret's ball down to about this size.
@@ -35,10 +36,12 @@ class Examiner:
     """Tries one statement, and remembers what has kept instances from counting."""
 
     def __init__(self, sequent: Sequent, digits: int) -> None:
-        self.sequent, self.space = sequent, Space(sequent)
+        rate = Var("lam", REAL) if all(variable.name != "lam" for variable in sequent.variables) else fresh(REAL, "lam")
+        self.sequent = Sequent(sequent.givens, _opened(sequent.claim, rate))
+        self.space = Space(self.sequent, MODELS)
         self.exact: Measure = partial(exact_ball, digits=digits)
-        self._parts = operands(sequent.claim, AND)
-        self._links = [part for part in self._parts if _is_comparison(part)]
+        self._parts = operands(self.sequent.claim, AND)
+        self._links = [part for part in self._parts if is_comparison(part)]
         self._obstacles = set[Term | None]()
 
     def admitted(self, setting: Setting) -> Instance | None:
@@ -100,8 +103,14 @@ class Examiner:
         return "\n".join(lines)
 
 
-def _is_comparison(term: Term) -> bool:
-    return head_of(term) in (LE, LT, EQ) and arguments(term)[0].sort.fits(REAL)
+def _opened(claim: Term, rate: Var) -> Term:
+    """A claim to be subgaussian, as the bound on E exp(λX) that it means, so that no model can take it for granted."""
+    if head_of(claim) is AND:
+        return AND(*(_opened(part, rate) for part in arguments(claim)))
+    if primitive(claim) != "Subgaussian":
+        return claim
+    _integrable, bound = operands(applied(arguments(unfolded(claim))[0], rate), AND)
+    return bound
 
 
 def _tightness(link: Term, evaluator: Evaluator) -> float:

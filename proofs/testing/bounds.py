@@ -13,7 +13,7 @@ from etc_sim import Bandit, Experiment, InputError, MeanTail, Misorder
 from etc_sim.exact_values.regret import enclose
 from etc_sim.simulation import tails
 from etc_sim.support.balls import certified
-from proofs.crosscheck.models.independent_rewards import primitive
+from proofs.crosscheck.instances import primitive
 from proofs.kernel.sorts import REAL
 from proofs.kernel.terms import ABS, AND, EQ, LE, Number, Term, Var, fresh
 from proofs.language import evaluation

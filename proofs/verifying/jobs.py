@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from proofs.crosscheck.checks import cross_check
+from proofs.crosscheck.checks import EXEMPT, cross_check, library_checks, why_unchecked
 from proofs.crosscheck.conjectures import attack
-from proofs.crosscheck.instances import Space
 from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.kernel import rules
 from proofs.tactics.failures import ProofError
@@ -43,9 +42,7 @@ def examine(statement: Statement) -> tuple[TheoremResult | ConjectureResult, lis
     result = prove(statement)
     if result.status == "proved":
         checks = cross_check(statement)
-        if not checks and Space(statement._sequent).bounds_expectation:
-            result = replace(result, message=f"{statement.name} is proved, but no known instance can cross-check it")
-        return result, checks
+        return result if checks else replace(result, message=why_unchecked(statement)), checks
     verdict, _ = attack(statement)
     if verdict.status == "refuted":
         result = replace(result, message=f"{result.message}\nNo proof exists, since it is {verdict.message}")
@@ -54,17 +51,14 @@ def examine(statement: Statement) -> tuple[TheoremResult | ConjectureResult, lis
 
 def of_library(backwards: bool) -> Iterator[Finished]:
     theorems = [theorem for topic in load_library() for theorem in topic.theorems]
-    proofs: list[Job] = [partial(lambda theorem: [prove(theorem)], theorem) for theorem in theorems]
+    proofs: list[Job] = [partial(_from_library, theorem) for theorem in theorems]
     checks: list[Job] = [partial(library_checks, theorem) for theorem in theorems if theorem.label]
     return run_jobs(proofs + checks, backwards=backwards)
 
 
-def library_checks(theorem: Theorem) -> list[Check]:
-    """A fault in the numerics must not pass by leaving a library bound with nothing to be tried on."""
-    space, checks = Space(theorem._sequent), cross_check(theorem)
-    if space.bounds_expectation and not space.strangers and not any(check.comparisons for check in checks):
-        checks.append(Check(f"{theorem.name}: simulation", False, "no instance could be simulated"))
-    return checks
+def _from_library(theorem: Theorem) -> list[Result]:
+    result = prove(theorem)
+    return [replace(result, message=result.message or why_unchecked(theorem)) if theorem.name in EXEMPT else result]
 
 
 def of_file(file: Path, name: str) -> Iterator[Finished]:

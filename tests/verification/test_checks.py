@@ -6,14 +6,15 @@ from dataclasses import replace
 from io import StringIO
 
 import pytest
+from sympy import Rational, Sum, log, sqrt
 
+import etc_sim
 from etc_sim import Bandit, MeanTail
-from proofs import conjecture, library, verify
+from proofs import E, conjecture, library, verify
 from proofs.cli import main
 from proofs.crosscheck import measurements
-from proofs.crosscheck.checks import cross_check
-from proofs.library.symbols import n
-from proofs.verifying.jobs import library_checks
+from proofs.crosscheck.checks import cross_check, library_checks
+from proofs.library.symbols import X, Xs, Y, a, b, cs, j, n, sigma, sigmas
 from proofs.verifying.loading import load_library
 from tests.sharing import PROVES_THE_LIBRARY, in_this_process
 
@@ -21,7 +22,8 @@ pytestmark = PROVES_THE_LIBRARY
 
 WITH_EXACT_VALUES = """subgaussian_tail mean_upper_tail mean_lower_tail etc_misorder etc_regret etc_two_arm
 etc_tuned_regret etc_worst_case etc_unit_gap etc_exploration_cost etc_worst_case_sharp etc_gap_free
-etc_bounded_rewards etc_high_probability confidence_interval hoeffding_inequality"""
+etc_bounded_rewards etc_high_probability confidence_interval hoeffding_inequality
+subgaussian_sum expected_maximum hoeffding_lemma"""
 
 
 @pytest.fixture(scope="module", params=["in this process", pytest.param("apart", marks=pytest.mark.exhaustive)])
@@ -64,6 +66,41 @@ def test_every_bound_is_cross_checked(whole):
     assert sum(check["false_alarm_rate"] for check in whole["checks"].values()) <= 1e-8
 
 
+def test_a_labelled_theorem_is_cross_checked_or_says_why_not(whole):
+    checked = {name.partition(":")[0] for name in whole["checks"]}
+    others = {t["name"]: t["message"] for t in whole["theorems"] if t["label"] and t["name"] not in checked}
+    assert others.keys() == {"etc_optimal_m_sigma", "etc_optimal_m", "etc_optimal_m_lambert", "etc_m_feasible"}
+    assert all("is exempt from cross-checks: it speaks of numbers alone" in message for message in others.values())
+
+
+def test_an_exemption_is_printed_and_nothing_else_goes_unchecked():
+    assert "etc_m_feasible is exempt from cross-checks" in str(verify(library.etc_m_feasible))
+    assert [check.ok for check in library_checks(library.exp_above_tangent)] == [False]
+
+
+WEIGHTED, VARIANCE = Sum(cs(j) * Xs(j), (j, 1, n)), Sum(cs(j) ** 2 * sigmas(j) ** 2, (j, 1, n))
+
+
+@pytest.mark.parametrize(
+    ("name", "spoiled"),
+    [
+        ("subgaussian_sum", library.Subgaussian(WEIGHTED, sqrt(Rational(99, 100) * VARIANCE))),
+        ("subgaussian_sum", library.Subgaussian(WEIGHTED, sqrt(n) * cs(1) * sigmas(1))),
+        ("expected_maximum", E(Y) <= sqrt(Rational(3, 2) * sigma**2 * log(n))),
+        ("hoeffding_lemma", library.Subgaussian(X - E(X), (b - a) / Rational(202, 100))),
+        ("hoeffding_lemma", library.Subgaussian(X - (a + b) / 2, (b - a) / 2)),
+    ],
+)
+def test_a_spoiled_lemma_fails_against_exact_values(name, spoiled):
+    assert verdicts(conjecture(given=getattr(library, name).given, claim=spoiled)(lambda: None))[0] is False
+
+
+@pytest.mark.parametrize("name", ["subgaussian_sum", "expected_maximum", "hoeffding_lemma"])
+def test_wrong_samples_fail_the_simulation_of_a_lemma(name, monkeypatch, fresh_measurements):
+    monkeypatch.setattr(measurements, "pull", lambda *arguments, pull=measurements.pull: 0.8 * pull(*arguments))
+    assert verdicts(getattr(library, name)) == [True, False]
+
+
 @pytest.mark.parametrize("name", ["subgaussian_tail", "mean_upper_tail", "mean_lower_tail", "etc_misorder"])
 def test_rare_events_are_seen(whole, name):
     rare = [c for c in whole["checks"][f"{name}: simulation"]["comparisons"] if 0 < float(c["exact"]) < 1e-100]
@@ -85,11 +122,11 @@ def test_a_bound_that_is_too_good_fails_against_exact_values():
 
 @pytest.mark.parametrize("factor", ["0.95", "1.05"])
 def test_a_simulator_with_the_wrong_noise_fails_from_either_side(factor, monkeypatch, fresh_measurements):
-    def noisy(bandit, *schedule, simulate=measurements.simulate, **options):
+    def noisy(bandit, *schedule, simulate=etc_sim.simulate, **options):
         wrong = replace(bandit, sigma=factor) if bandit.rewards == "gaussian" else bandit
         return simulate(wrong, *schedule, **options)
 
-    monkeypatch.setattr(measurements, "simulate", noisy)
+    monkeypatch.setattr(etc_sim, "simulate", noisy)
     assert verdicts(library.etc_regret) == [True, False]
 
 

@@ -6,7 +6,7 @@ from proofs import E, ForAll, P, conjecture, define, variables, verify
 from proofs import library as lib
 from proofs.crosscheck import conjectures
 from proofs.library import ETC, BestArm, IndependentRewards, Regret, SubgaussianRewards, gap, pulls
-from proofs.library.symbols import Delta, X, Xs, eps, i, k, m, mu, n, x
+from proofs.library.symbols import Delta, X, Xs, Y, a, b, eps, i, k, m, mu, n, x
 from proofs.verifying.loading import load_library
 from tests.commands import run
 
@@ -75,6 +75,11 @@ def test_other_shapes_are_refuted():
     assert "ETC with" in refutation([BestArm(), lib.Policy(n), n >= 1], Regret(n) <= sqrt(n))
 
 
+def test_a_spoiled_lemma_is_refuted():
+    assert "with probability 0.5" in refutation(lib.hoeffding_lemma.given, lib.Subgaussian(X - E(X), (b - a) / 3))
+    assert "Gaussian" in refutation(lib.expected_maximum.given, E(Y) <= lib.expected_maximum.bound * 3 / 4)
+
+
 def test_a_gap_that_a_hypothesis_sets_is_used():
     given = [*lib.etc_two_arm.given, Eq(Delta, 3 / sqrt(n)), n >= 50]
     assert "n = 100, Δ = 0.3;" in refutation(given, Regret(n) <= sqrt(n))
@@ -118,6 +123,7 @@ Tame = define("Tame", [X], ForAll(x, P(X >= x) <= exp(-x)))
     ("given", "claim"),
     [
         ([Tame(X), eps > 0], P(X >= eps) <= exp(-eps)),
+        ([lib.IsMaximum(Y, Xs, n + 1), lib.IsMaximum(Y, Xs, n), n >= 1], E(Y) <= -1),
         ([~lib.Independent(Xs, n)], P(Xs(1) >= 0) <= 0),
         ([ETC(m), ETC(m + 1), BestArm(), m >= 1], Regret(n) <= 0),
         ([ETC(m), ~IndependentRewards(), BestArm(), m >= 1], Regret(n) <= 0),

@@ -1,56 +1,32 @@
-"""Concrete probability spaces, in which a statement's random variables and defined names have values.
-
-A model answers only what is certain in it. For anything else it raises UninterpretedError, and the instance is dropped.
-"""
+"""What the models that are made of independent Gaussian or Bernoulli rewards share."""
 
 from __future__ import annotations
 
-import sys
-from abc import ABC, abstractmethod
+import math
+from abc import abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
 
-from etc_sim.support.display import spelt
-from proofs import library
-from proofs.crosscheck.measurements import Commitment, EtcRegret, UcbRegret
-from proofs.crosscheck.rewards import NO_OUTCOME, Measure, Reading, Rewards, UninterpretedError, magnitude
+from proofs.crosscheck.instances import Model, primitive
+from proofs.crosscheck.rewards import Measure, Reading, Rewards, UninterpretedError, magnitude
 from proofs.kernel.sorts import INT, OUTCOME
-from proofs.kernel.terms import FORALL, IF, IMPLIES, Const, Lambda, Number, Term, expanded, forall, fresh, substitute
+from proofs.kernel.terms import FORALL, IF, IMPLIES, Lambda, Number, Term, forall, fresh, substitute
 from proofs.language import balls
 from proofs.language.balls import Real
-from proofs.language.constants import EXPECTATION, INTEGRABLE
-from proofs.language.evaluation import Evaluator, Value
-from proofs.language.from_sympy import to_variable
-from proofs.language.names import OMEGA, contexts
-from proofs.language.structure import applied, arguments, head_of, ranged, subterms
-from proofs.library import symbols
+from proofs.language.constants import EXP, EXPECTATION, INTEGRABLE
+from proofs.language.evaluation import EvaluationError, Evaluator, Value
+from proofs.language.names import OMEGA
+from proofs.language.structure import applied, arguments, head_of, ranged
 
-A, R, MU, K, BEST = map(to_variable, (symbols.A, symbols.R, symbols.mus, symbols.k, symbols.best))
-# The library's definitions whose values a model knows without unfolding them.
-_OF_GAMES = ("ETC", "UCB", "Policy", "Regret", "pulls", "IndependentRewards", "SubgaussianRewards", "BoundedRewards")
-_PRIMITIVES = (*_OF_GAMES, "Subgaussian", "Independent")
 _INDEX = fresh(INT)
 
 
-def primitive(term: Term) -> str:
-    """The name of the term's head, if that is one of those definitions; otherwise empty.
-
-    No topic is imported for this, so a user's file may give its own meaning to a name from one that it does not use.
-    """
-    head = head_of(term)
-    if not isinstance(head, Const) or head.name not in _PRIMITIVES:
-        return ""
-    topic = sys.modules.get(f"{library.__name__}.{library._HOMES[head.name]}")
-    return head.name if topic and getattr(topic, head.name)._constant is head else ""
-
-
 @dataclass(frozen=True)
-class Model(ABC):
+class RewardModel(Model):
     rewards: Rewards
 
     def supply(self, measure: Measure, term: Term, evaluator: Evaluator) -> Value | None:
-        """The value of a term that speaks of chance; None for one that the evaluator should unfold."""
         head, args = head_of(term), arguments(term)
         if head is EXPECTATION:
             return self._expectation(measure, args[0], evaluator)
@@ -79,6 +55,8 @@ class Model(ABC):
         try:
             if head_of(body) is IF and arguments(body)[1:] == (Number(1), Number(0)):
                 return reading.probability(arguments(body)[0])
+            if head_of(body) is EXP:
+                return reading.moment(reading.affine(arguments(body)[0]))
             return reading.mean(reading.affine(body))
         except UninterpretedError:
             values = [evaluator.at(function, outcome)[0].number(body) for outcome in self._outcomes(function)]
@@ -140,112 +118,15 @@ def _range_outside(predicate: Term) -> Term | None:
     return forall([index], IMPLIES(condition, forall([outcome], claim)))
 
 
-@dataclass(frozen=True)
-class Sample(Model):
-    """One variable X, or independent copies X(1), X(2), …: Gaussian, or a coin with two faces."""
-
-    def _own(self, measure: Measure, term: Term, evaluator: Evaluator) -> Value | None:
-        rewards = self.rewards
-        if primitive(term) == "Independent" and arguments(term)[0] is expanded(rewards.table):
-            return True
-        if head_of(term) is rewards.table and (face := evaluator.integer(arguments(term)[-1])) != NO_OUTCOME:
-            return rewards.offset + rewards.scale * face
-        if head_of(term) is rewards.table or primitive(term):
-            raise UninterpretedError(term)
-        return None
-
-    def _outcomes(self, function: Term) -> range:
-        """The faces of a coin, if chance enters through just one."""
-        parts = subterms([applied(function, OMEGA)])
-        hidden = any(isinstance(part, Lambda) and OMEGA in part.free for part in parts)
-        entries = [head_of(part) for part in parts if OMEGA in arguments(part)]
-        if hidden or entries != [self.rewards.table] or self.rewards.bandit.rewards != "bernoulli":
-            raise UninterpretedError(function)
-        return range(2)
-
-    def _chance(self, measure: Measure, outcome: int) -> Real:
-        [heads] = self.rewards.bandit.means
-        return heads if outcome else 1 - heads
-
-    def __str__(self) -> str:
-        rewards = self.rewards
-        name = rewards.table.name + "(j)" * (len(rewards.table.sort.domain) > 1)
-        if rewards.bandit.rewards == "gaussian":
-            return f"{name} Gaussian with mean {spelt(rewards.offset)} and σ = {spelt(rewards.scale)}"
-        tails, heads = spelt(rewards.offset), spelt(rewards.offset + rewards.scale)
-        return f"{name} = {heads} with probability {spelt(rewards.bandit.means[0])}, else {tails}"
-
-
-@dataclass(frozen=True)
-class Game(Model):
-    """A bandit played by ETC, or by UCB at the level δ. No Bernoulli mean is 0 or 1, so ETC may commit to any arm."""
-
-    ties: str
-    explore: int | None = None
-    level: Fraction | None = None
-
-    def _own(self, measure: Measure, term: Term, evaluator: Evaluator) -> Value | None:
-        head, args, arms = head_of(term), arguments(term), self.rewards.bandit
-        if head is A:
-            return self._played(term, *map(evaluator.integer, args))
-        name = primitive(term)
-        if head is not R and not name:
-            return None
-        if not isinstance(head, Const) or name not in _OF_GAMES:
-            raise UninterpretedError(term)
-        if any(own.sort.domain and arg is not expanded(own) for own, arg in zip(contexts[head], args, strict=False)):
-            raise UninterpretedError(term)  # It speaks of other means, rewards or actions than the model's.
-        numbers = [arg for arg in args if not arg.sort.domain]
-        if name == "pulls":
-            return self._pulls(term, *map(evaluator.integer, numbers))
-        if name == "Regret":
-            return self._regret(measure, term, *map(evaluator.integer, numbers))
-        k, last = evaluator.integer(numbers[0]), evaluator.number(numbers[-1])
-        certain = {
-            "ETC": isinstance(last, Fraction) and last == self.explore,
-            "UCB": isinstance(last, Fraction) and last == self.level,
-            "SubgaussianRewards": 1 not in balls.signs(balls.subtract(arms.sigma, magnitude(last))),
-            "BoundedRewards": arms.rewards == "bernoulli",
-        }
-        if k == arms.k and certain.get(name, True):
-            return True
+def rational(term: Term, evaluator: Evaluator) -> Fraction:
+    if not isinstance(value := evaluator.number(term), Fraction):
         raise UninterpretedError(term)
+    return value
 
-    def _played(self, term: Term, round_: int, outcome: int) -> int:
-        k = self.rewards.bandit.k
-        if self.explore is None or outcome == NO_OUTCOME or round_ < 1:
-            raise UninterpretedError(term)
-        return 1 + ((round_ - 1) % k if round_ <= self.explore * k else outcome)
 
-    def _pulls(self, term: Term, arm: int, horizon: int, outcome: int) -> int:
-        k = self.rewards.bandit.k
-        if self.explore is None or outcome == NO_OUTCOME or not 1 <= arm <= k or horizon < 0:
-            raise UninterpretedError(term)
-        return min(self.explore, (horizon - arm) // k + 1) + max(0, horizon - self.explore * k) * (arm == outcome + 1)
-
-    def _regret(self, measure: Measure, term: Term, best: int, horizon: int) -> Real:
-        arms = self.rewards.bandit
-        if not 1 <= best <= arms.k or arms.gaps[best - 1] or horizon < 0:
-            raise UninterpretedError(term)
-        if not any(arms.gaps):
-            return Fraction(0)
-        if self.explore is None:
-            if self.level is None or self.level * horizon**2 != 1:
-                raise UninterpretedError(term)
-            return measure(UcbRegret(arms, horizon))
-        if horizon <= self.explore * arms.k:
-            return Fraction(sum(gap * self._pulls(term, arm, horizon, 0) for arm, gap in enumerate(arms.gaps, 1)))
-        return measure(EtcRegret(arms, horizon, self.explore, self.ties))
-
-    def _outcomes(self, function: Term) -> range:
-        """The arms that ETC may commit to. They settle what it plays; asking for a reward then fails."""
-        return range(self.rewards.bandit.k)
-
-    def _chance(self, measure: Measure, outcome: int) -> Real:
-        if self.explore is None:
-            raise UninterpretedError(expanded(A))
-        return measure(Commitment(self.rewards.bandit, self.explore, self.ties, outcome))
-
-    def __str__(self) -> str:
-        arms = self.rewards.bandit
-        return f"{arms}{', ties to the first arm' * (self.ties == 'first')}"
+def noise(hypothesis: tuple[Term, ...], evaluator: Evaluator) -> Fraction:
+    """The σ that is the last of a hypothesis's arguments, or a little less if that is irrational."""
+    value = magnitude(evaluator.number(hypothesis[-1])) if hypothesis else Fraction(1)
+    if not 1e-6 <= value <= 1e9:
+        raise EvaluationError("the noise is out of range")
+    return value if isinstance(value, Fraction) else Fraction(math.floor(float(value) * 10**6), 10**6)

@@ -1,0 +1,178 @@
+"""A bandit played by a policy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+from etc_sim import Bandit
+from etc_sim.support.display import counted
+from proofs.crosscheck.instances import FrugalEvaluator, Space, primitive
+from proofs.crosscheck.measurements import Commitment
+from proofs.crosscheck.models.independent_rewards import RewardModel, noise, rational
+from proofs.crosscheck.parameters import BIAS, LAW, Parameter, Setting, choice, count, size
+from proofs.crosscheck.policies import ETC, POLICIES, Policy, Regret
+from proofs.crosscheck.rewards import NO_OUTCOME, Measure, Rewards, UninterpretedError, magnitude
+from proofs.kernel.terms import Const, Number, Term, Var, expanded
+from proofs.language import balls
+from proofs.language.balls import Real
+from proofs.language.evaluation import EvaluationError, Evaluator, Point, Value
+from proofs.language.from_sympy import to_variable
+from proofs.language.names import contexts
+from proofs.language.structure import arguments, head_of
+from proofs.library import symbols
+
+A, R, MU, K, BEST = map(to_variable, (symbols.A, symbols.R, symbols.mus, symbols.k, symbols.best))
+ARMS = choice("k", {1: 1, 2: 90, 3: 6, 4: 1.5, 5: 1, 6: 0.1, 7: 0.1, 8: 0.1, 9: 0.1, 10: 0.3})
+GAP = size("gap", signed=False)
+SPACING = choice("spacing", {"equal": 2, "growing": 1, "one worse arm": 1})
+ORDER = choice("order", {"best first": 1, "best last": 1})
+EXPLORE = count("m")  # For a statement about any policy, which ETC stands in for.
+
+
+@dataclass(frozen=True)
+class Game(RewardModel):
+    """No Bernoulli mean is 0 or 1, so ETC may commit to any arm. Of other policies only the regret is known."""
+
+    ties: str
+    policy: Policy
+    arguments: tuple[Fraction, ...]
+    stands_in: bool = False
+
+    @staticmethod
+    def settles(space: Space) -> set[Var]:
+        return set() if {A, R, MU}.isdisjoint(space.variables) else {A, R, MU, K, BEST}
+
+    @staticmethod
+    def parameters(space: Space) -> list[Parameter]:
+        gap, explore = [GAP] * (_preset_gap(space) is None), [EXPLORE] * (A in space.variables and not _assumed(space))
+        return [ARMS, LAW, *gap, BIAS, SPACING, ORDER, *space.own.values(), *explore]
+
+    @staticmethod
+    def only_simulated(space: Space) -> str:
+        return next((policy.definition for policy, _ in _assumed(space)[:1] if not policy.exact_regret), "")
+
+    @classmethod
+    def fitted(cls, space: Space, setting: Setting, point: Point) -> Self:
+        gap = _preset_gap(space)
+        means = _means(
+            setting, setting[GAP] if gap is None else rational(gap, FrugalEvaluator({**point, K: setting[ARMS]}))
+        )
+        evaluator = FrugalEvaluator({**point, **_values(means)})
+        if setting[LAW] == "gaussian":
+            bandit = Bandit.gaussian(means, noise(space.hypothesis("SubgaussianRewards"), evaluator))
+        elif min(means) > 0 and max(means) < 1:
+            bandit = Bandit.bernoulli(means)
+        else:
+            raise EvaluationError("these are not the means of coins")
+        policy, terms = (_assumed(space) or [(ETC, (Number(setting.get(EXPLORE, 1)),))])[0]
+        values = tuple(rational(term, evaluator) for term in terms)
+        if policy is ETC and values[0] < 1:
+            raise EvaluationError("ETC explores at least once")
+        ties = "first" if setting[LAW] == "bernoulli, first" else "random"
+        return cls(Rewards(bandit, R), ties, policy, values, EXPLORE in setting)
+
+    @property
+    def values(self) -> Point:
+        return _values(self.rewards.bandit.means)
+
+    @property
+    def explore(self) -> int | None:
+        return int(self.arguments[0]) if self.policy is ETC else None
+
+    def _own(self, measure: Measure, term: Term, evaluator: Evaluator) -> Value | None:
+        head, args, arms = head_of(term), arguments(term), self.rewards.bandit
+        if head is A:
+            return self._played(term, *map(evaluator.integer, args))
+        name = primitive(term)
+        if head is not R and not name:
+            return None
+        if not isinstance(head, Const) or any(
+            own.sort.domain and arg is not expanded(own) for own, arg in zip(contexts[head], args, strict=False)
+        ):
+            raise UninterpretedError(term)  # It speaks of other means, rewards or actions than the model's.
+        numbers = [arg for arg in args if not arg.sort.domain]
+        if name == "pulls":
+            return self._pulls(term, *map(evaluator.integer, numbers))
+        if name == "Regret":
+            return self._regret(measure, term, *map(evaluator.integer, numbers))
+        k, *rest = map(evaluator.number, numbers)
+        certain = {
+            self.policy.definition: all(isinstance(x, Fraction) for x in rest) and tuple(rest) == self.arguments,
+            "Policy": True,
+            "IndependentRewards": True,
+            "SubgaussianRewards": all(1 not in balls.signs(balls.subtract(arms.sigma, magnitude(x))) for x in rest),
+            "BoundedRewards": arms.rewards == "bernoulli",
+        }
+        if isinstance(k, Fraction) and k == arms.k and certain.get(name):
+            return True
+        raise UninterpretedError(term)
+
+    def _played(self, term: Term, round_: int, outcome: int) -> int:
+        k = self.rewards.bandit.k
+        if self.explore is None or outcome == NO_OUTCOME or round_ < 1:
+            raise UninterpretedError(term)
+        return 1 + ((round_ - 1) % k if round_ <= self.explore * k else outcome)
+
+    def _pulls(self, term: Term, arm: int, horizon: int, outcome: int) -> int:
+        k = self.rewards.bandit.k
+        if self.explore is None or outcome == NO_OUTCOME or not 1 <= arm <= k or horizon < 0:
+            raise UninterpretedError(term)
+        return min(self.explore, (horizon - arm) // k + 1) + max(0, horizon - self.explore * k) * (arm == outcome + 1)
+
+    def _regret(self, measure: Measure, term: Term, best: int, horizon: int) -> Real:
+        arms = self.rewards.bandit
+        if not 1 <= best <= arms.k or arms.gaps[best - 1] or horizon < 0:
+            raise UninterpretedError(term)
+        if not any(arms.gaps):
+            return Fraction(0)
+        if self.explore and horizon <= self.explore * arms.k:
+            return Fraction(sum(gap * self._pulls(term, arm, horizon, 0) for arm, gap in enumerate(arms.gaps, 1)))
+        return measure(Regret(self.policy, self.arguments, arms, horizon, self.ties))
+
+    def _outcomes(self, function: Term) -> range:
+        """The arms that ETC may commit to. They settle what it plays; asking for a reward then fails."""
+        return range(self.rewards.bandit.k)
+
+    def _chance(self, measure: Measure, outcome: int) -> Real:
+        if self.explore is None:
+            raise UninterpretedError(expanded(A))
+        return measure(Commitment(self.rewards.bandit, self.explore, self.ties, outcome))
+
+    def __str__(self) -> str:
+        player = f"ETC with {counted(self.explore or 0, 'pull')} of each arm, on " * self.stands_in
+        return f"{player}{self.rewards.bandit}{', ties to the first arm' * (self.ties == 'first')}"
+
+
+def _assumed(space: Space) -> list[tuple[Policy, tuple[Term, ...]]]:
+    """The policies that hypotheses name, each with the numbers that follow k among its arguments."""
+    found = ((policy, space.hypothesis(policy.definition)) for policy in POLICIES)
+    return [(policy, tuple(arg for arg in args if not arg.sort.domain)[1:]) for policy, args in found if args]
+
+
+def _preset_gap(space: Space) -> Term | None:
+    """A value that is known before the means are, and that a hypothesis may make their gap, as in Δ = 1/√n."""
+    values = (value for side, value in space.equations if MU in side.free and head_of(side) is not MU)
+    preset = (value for value in values if not any(space.depends(value, each) for each in (MU, BEST, A, R)))
+    return next((value for value in preset if value is not Number(0)), None)
+
+
+def _means(setting: Setting, gap: Fraction) -> list[Fraction]:
+    """Gaussian arms have 0 as their best mean, unless a `bias` places them in the unit interval like coins."""
+    k = setting[ARMS]
+    steps = {"equal": [0] + [1] * (k - 1), "growing": [*range(k)], "one worse arm": [0] * (k - 1) + [int(k > 1)]}
+    gaps = [step * gap for step in steps[setting[SPACING]]]
+    centred = setting[LAW] == "gaussian" and setting[BIAS] == Fraction(1, 2)
+    top = 0 if centred else max(gaps) + (1 - max(gaps)) * setting[BIAS]
+    return [top - below for below in (gaps if setting[ORDER] == "best first" else gaps[::-1])]
+
+
+def _values(means: Sequence[Fraction]) -> Point:
+    def mean(arm: int) -> Fraction:
+        if not 1 <= arm <= len(means):
+            raise EvaluationError(f"there is no arm {arm}")
+        return means[arm - 1]
+
+    return {K: len(means), BEST: means.index(max(means)) + 1, MU: mean}
