@@ -16,8 +16,10 @@ def zeros(context: Context, term: Term, x: Term) -> Iterator[Term]:
     """Values of x, in closed form, at which a term may be 0."""
     top, t = context.quotient(term).top, unused(REAL, term.free | x.free)
     for factor, _ in factored(top)[1] if top else ():
-        values = solutions(varied(context.ring.term(factor), x, t), Number(0), t)
-        yield from (value for value in values if x not in subterms([value]))
+        # Other factors give values such as W(e), which would hide a simpler anchor at the same place.
+        if sum(x in subterms([unknown]) for unknown in context.ring.unknowns(factor)) == 1:
+            values = solutions(varied(context.ring.term(factor), x, t), Number(0), t)
+            yield from (value for value in values if x not in subterms([value]))
 
 
 def ends(context: Context, x: Term) -> Iterator[Term]:
