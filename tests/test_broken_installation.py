@@ -122,10 +122,13 @@ def test_the_solver_finds_z3_where_its_parent_would(tmp_path):
 
 
 @pytest.mark.exhaustive
-def test_a_neighbour_of_a_proof_file_does_not_stand_in_for_z3(tmp_path, capfd):
-    (tmp_path / "z3.py").write_text("import libz3")
-    (file := tmp_path / "square.py").write_text(PROOF)
-    assert run(capfd, "verify", file)[0] == 0
+def test_the_neighbours_of_a_proof_file_stand_in_for_nothing_in_the_solver_or_in_check(tmp_path, capfd):
+    for name in ("z3", "random", "flint"):
+        (tmp_path / f"{name}.py").write_text("import absent")
+    guess = "from proofs import conjecture\n@conjecture(claim=(x**2 < 2) | (x**2 > 2))\ndef guess(): ..."
+    (file := tmp_path / "square.py").write_text(PROOF + guess)
+    found = json.loads(run(capfd, "verify", file, "--json")[1])
+    assert [each["status"] for each in found["theorems"] + found["conjectures"]] == ["proved", "refuted"]
 
 
 def test_a_fault_in_a_stage_of_check_is_a_warning_which_fails_these_tests(folder, monkeypatch):

@@ -57,7 +57,7 @@ def _hire(idle: list[Child]) -> Child:
         while (worker := idle.pop()).process.poll() is not None:
             worker.close()
         return worker
-    return Child("proofs.claims.serving:serve", quiet=True, memory=_MAX_MEMORY, path=_PATH)
+    return Child("proofs.claims.search.schedule:serve", quiet=True, memory=_MAX_MEMORY, path=_PATH)
 
 
 def _flattened(chain: Chain) -> Any:

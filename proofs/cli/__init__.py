@@ -17,7 +17,7 @@ from proofs.cli.check import check
 from proofs.cli.plan import plan
 from proofs.cli.regret import regret
 from proofs.cli.report import report
-from proofs.cli.shared import print_json
+from proofs.cli.shared import print_result
 from proofs.cli.show import show
 from proofs.cli.verify import verify
 from proofs.console import print_text
@@ -79,5 +79,5 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         message, status = str(error), FAILED
     print_text(f"error: {message}", sys.stderr)
     if "--json" in arguments:
-        print_json({"error": message})
+        print_result(message, True, {"error": message})
     sys.exit(status)

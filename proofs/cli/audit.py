@@ -1,12 +1,10 @@
 """banditproof audit: is this policy Explore-then-Commit?"""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json
-from proofs.console import print_text
+from proofs.cli.shared import JsonFlag, print_result
 
 
 def audit(
@@ -43,8 +41,5 @@ def audit(
         false_alarm_rate=false_alarm_rate,
         timeout=timeout,
     )
-    if as_json:
-        print_json({"ok": result.ok, **asdict(result)})
-    else:
-        print_text(result)
+    print_result(result, as_json)
     raise typer.Exit(0 if result.ok else 1 if result.findings else 3)

@@ -1,12 +1,10 @@
 """banditproof check"""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json
-from proofs.console import print_text
+from proofs.cli.shared import JsonFlag, print_result
 
 _EXIT_STATUS = {"proved": 0, "refuted": 1, "undefined": 1, "vacuous": 1, "unknown": 3}
 
@@ -33,5 +31,5 @@ def check(
             f"no such option: {options[0]}" if options else "put the claim in quotes, and each condition after --given"
         )
     verdict = claims.check(words[0], given, integer, timeout)
-    print_json(asdict(verdict)) if as_json else print_text(verdict)
+    print_result(verdict, as_json)
     raise typer.Exit(_EXIT_STATUS[verdict.status])

@@ -3,8 +3,7 @@
 from dataclasses import asdict
 
 from proofs.cli.bandit_options import Horizon, Means, Rewards, Sigma, Ties, read_bandit
-from proofs.cli.shared import JsonFlag, print_json, progress_bar
-from proofs.console import print_text
+from proofs.cli.shared import JsonFlag, print_result, progress_bar
 
 
 def plan(
@@ -20,8 +19,5 @@ def plan(
 
     with progress_bar("searching"):
         result = make_plan(read_bandit(means, rewards, sigma), horizon, ties=ties)
-    if as_json:
-        choices = {"textbook": result.textbook, "bound": result.bound, "exact": result.exact}
-        print_json({name: choice and asdict(choice) for name, choice in choices.items()})
-    else:
-        print_text(result)
+    choices = {"textbook": result.textbook, "bound": result.bound, "exact": result.exact}
+    print_result(result, as_json, {name: choice and asdict(choice) for name, choice in choices.items()})

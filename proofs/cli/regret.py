@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from proofs.cli.bandit_options import Horizon, Means, Rewards, Sigma, Ties, read_bandit
-from proofs.cli.shared import JsonFlag, print_json, progress_bar
-from proofs.console import print_text
+from proofs.cli.shared import JsonFlag, print_result, progress_bar
 
 
 def regret(
@@ -52,10 +51,7 @@ def regret(
             executor=executor,
             progress=progress,
         )
-    if not as_json:
-        print_text(result)
-        return
     simulation_keys = ("mean", "low", "high", "runs", "confidence", "commit_counts")
     simulated = result.simulated and {key: getattr(result.simulated, key) for key in simulation_keys}
     keys = ("theorem", "bound", "exact", "ratio", "commit_probabilities")
-    print_json({key: getattr(result, key) for key in keys} | {"simulated": simulated})
+    print_result(result, as_json, {key: getattr(result, key) for key in keys} | {"simulated": simulated})

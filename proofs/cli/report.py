@@ -1,12 +1,10 @@
 """banditproof report"""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json, progress_bar
-from proofs.console import print_text
+from proofs.cli.shared import JsonFlag, print_result, progress_bar
 
 
 def report(
@@ -21,5 +19,5 @@ def report(
         from proofs.reporting import writing
 
         made = writing.report(*files or (), out=out, progress=progress)
-    print_json({"ok": made.ok, **asdict(made)}) if as_json else print_text(made)
+    print_result(made, as_json)
     raise typer.Exit(0 if made.ok else 1)

@@ -1,10 +1,11 @@
-"""What every command shares: the --json flag, printing JSON, and the progress bar."""
+"""What every command shares: the --json flag, printing a result, and the progress bar."""
 
 import json
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Annotated
+from dataclasses import asdict
+from typing import Annotated, Any
 
 import typer
 
@@ -13,9 +14,13 @@ from proofs.console import print_text
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 
-def print_json(payload: Mapping[str, object]) -> None:
-    """Print one JSON object. Decimals and fractions become strings, so that no digit is lost."""
-    print_text(json.dumps(payload, default=str, allow_nan=False))
+def print_result(result: Any, as_json: bool, fields: Mapping[str, object] | None = None) -> None:
+    """As text, or as one JSON object: of `fields`, or else of the result's own and whether it is ok.
+
+    Decimals and fractions become strings, so that no digit is lost.
+    """
+    fields = fields or ({"ok": result.ok} if hasattr(result, "ok") else {}) | asdict(result)
+    print_text(json.dumps(fields, default=str, allow_nan=False) if as_json else result)
 
 
 @contextmanager

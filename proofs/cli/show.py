@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json
-from proofs.console import print_text
+from proofs.cli.shared import JsonFlag, print_result
 
 
 def show(
@@ -22,5 +21,5 @@ def show(
 
     shown = request.show(name, file=file)
     fields = {key: value for key, value in asdict(shown).items() if latex or key != "latex"}
-    print_json(fields) if as_json else print_text(shown.latex if latex else shown)
+    print_result(shown.latex if latex else shown, as_json, fields)
     raise typer.Exit(1 if fields.get("errors") or fields.get("status") == "failed" else 0)

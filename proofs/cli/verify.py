@@ -1,12 +1,10 @@
 """banditproof verify"""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_json, progress_bar
-from proofs.console import print_text
+from proofs.cli.shared import JsonFlag, print_result, progress_bar
 
 
 def verify(
@@ -20,5 +18,5 @@ def verify(
 
     with progress_bar("verifying") as progress:
         found = verification.verify(*files or (), progress=progress)
-    print_json({"ok": found.ok, **asdict(found)}) if as_json else print_text(found)
+    print_result(found, as_json)
     raise typer.Exit(0 if found.ok else 1)

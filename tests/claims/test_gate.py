@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from proofs import prover
-from proofs.claims.search import driver, schedule, screening, targets
+from proofs.claims.search import driver, schedule, targets
 from proofs.claims.trusted import explaining
 from proofs.claims.trusted.certify import Gate
 from proofs.claims.trusted.conditions import givens
@@ -101,14 +101,14 @@ FAULTS = {
     "a link is invented": (targets, "links", always([statement("x > 5")]), "x^2 >= 0"),
     "the wrong link is blamed": (targets, "refutations", renamed(statement("-1 < 0")), "-1 < 0 < x^2"),
     "the negation is lost": (targets, "Target", lambda real, term, *rest: real(NOT(term), *rest), "x^2 >= 0"),
-    "a simpler point is not tried": (screening, "simplest", always({x: Number(0)}), "x^2 <= 7"),
-    "every point passes": (screening, "undecided", always([]), "2 > 1"),
+    "a simpler point is not tried": (driver, "simplest", always({x: Number(0)}), "x^2 <= 7"),
+    "every point passes": (driver, "undecided", always([]), "2 > 1"),
     "givens are not screened": (
-        screening, "undecided", lambda real, terms, *rest: real(terms[-1:], *rest), "x > 2 given x >= 2"
+        driver, "undecided", lambda real, terms, *rest: real(terms[-1:], *rest), "x > 2 given x >= 2"
     ),
     "a root is invented": (driver.Hunt, "by_search", always(Root(x, Fraction(2), {})), "x > 0 given x > 1 and x < 0"),
-    "a fixed value is wrong": (driver, "completed", always({x: Number(2)}), "x < 0 given x = 1"),
-    "a fixed value is left out": (driver, "completed", always({}), "x < 0 given x = 1"),
+    "a fixed value is wrong": (driver.Hunt, "_witness", always(Witness({x: Number(2)})), "x < 0 given x = 1"),
+    "a fixed value is left out": (driver.Hunt, "_witness", always(Witness({})), "x < 0 given x = 1"),
     "an integer gets a fraction": (driver.Hunt, "by_search", at(Number(Fraction(1, 2))), "n^2 >= n given n in Z"),
     "a value is undefined": (driver.Hunt, "by_search", at(INV(0)), "x > 0 given x >= 0"),
     "a value is a variable": (driver.Hunt, "by_search", at(y), "x^2 >= 0"),

@@ -14,7 +14,7 @@ from proofs.language.structure import arguments, head_of, subterms, variables
 from proofs.prover.algebra.solving import solutions
 
 _ZERO, _ONE = Number(0), Number(1)
-_MOST = 32  # Landmarks of one kind for one variable.
+_MOST = 32  # Points of one kind for one variable.
 
 
 def definitions(premises: Sequence[Term]) -> tuple[dict[Var, Term], list[Term]]:

@@ -34,11 +34,8 @@ class Descent:
                 self._step(index)
                 self._search([float(i == index) for i in range(count)], reach, refinements)
             if count > 1:
-                self._search(
-                    [_log_ratio(new.offset, old.offset) for new, old in zip(self.position, start, strict=True)],
-                    8,
-                    refinements,
-                )
+                way = [_log_ratio(new.offset, old.offset) for new, old in zip(self.position, start, strict=True)]
+                self._search(way, 8, refinements)
                 self._search([self._random.choice([-2, -1, 0, 1, 2]) for _ in start], reach, refinements)
             if self.best <= ARRIVED or self.best == before:
                 return

@@ -1,74 +1,117 @@
-"""The hunt for one target: proposals from the search and the solver, each put to the screen."""
+"""The hunt for one target: points from the search and the solver, screened so that only a good one meets the gate."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
 from random import Random
 
+from proofs import prover
 from proofs.claims.search.proposals import Search
-from proofs.claims.search.rounding import completed, exact_points, far_points, total_length
-from proofs.claims.search.screening import Screen
+from proofs.claims.search.rounding import completed, exact_points, far_points, simplest, total_length
 from proofs.claims.search.solver_points import model_points
 from proofs.claims.search.space import Space
 from proofs.claims.search.targets import ANY_POINT, Target
-from proofs.claims.trusted.points import Point, Root, Witness
-from proofs.kernel.terms import TRUE, Term
+from proofs.claims.trusted.points import Point, Root, Witness, exists, undecided
+from proofs.kernel.terms import EQ, TRUE, Number, Term, Var, substitute
+from proofs.language.evaluation import MAX_PRECISION
+from proofs.language.structure import head_of
 
 _COST_OF_SCREENING = 60  # In evaluations.
 _PATIENCE = 1_000  # Evaluations, in which to find a rival to a long witness.
 _MAX_RIVALS = 6
 _FAR_STARTS = 8
 _SHORT = 5  # Characters for each value.
+_QUICK_PRECISION = 4096
+_MAX_PROOFS = 4
 
 
 class Hunt:
-    def __init__(self, target: Target, premises: Sequence[Term], space: Space) -> None:
-        self.target, self._space = target, space
-        self._conditions = [*premises, *target.provided, target.wanted]
-        self._search = Search(space, target.wanted)
-        self._proposals = self._search.proposals()
-        self._screen = Screen(self._conditions, space.fixed)
+    """Until they become witnesses, its points leave out the variables that equations fix."""
 
-    @property
-    def evaluations(self) -> int:
-        return self._search.evaluations
+    def __init__(self, target: Target, premises: Sequence[Term], space: Space) -> None:
+        self.target, self.search, self._space = target, Search(space, target.wanted), space
+        self._conditions = list(dict.fromkeys([*premises, *target.provided, target.wanted]))
+        self._proposals = self.search.proposals()
+        self._seen: set[frozenset[tuple[Var, Term]]] = set()
+        self._doubtful: list[Point] = []  # Points at which balls cannot decide, most likely because sides are equal.
+        self._proofs: set[tuple[Term, ...]] = set()
 
     def by_search(self, evaluations: int, deadline: float) -> Witness | Root | None:
         """Go on until so many evaluations have been spent in all, or a little longer for a shorter witness."""
         if not self._space.variables:
-            return self._shortest([self._screen.first_certain([{}])])
-        found: list[Point | None] = []
-        while self._search.evaluations < evaluations and time.monotonic() < deadline:
+            return self._shortened([{}])
+        found: list[Point] = []
+        while self.search.evaluations < evaluations and time.monotonic() < deadline:
             if (position := next(self._proposals)) is None:
                 continue
-            self._search.evaluations += _COST_OF_SCREENING
-            points = list(exact_points(position))
-            if (point := self._screen.first_certain(points)) is None:
-                if self.target is ANY_POINT and points and (root := self._screen.root_near(points[4])):
-                    return root  # A point exists, which is all that this hunt asks.
-                continue
-            if self.target is ANY_POINT:
-                return self._shortest([point])
-            found.append(point := self._screen.shortened(point))
-            if total_length(point) <= _SHORT * len(point) or len(found) == _MAX_RIVALS:
-                break
-            evaluations = self._search.evaluations + _PATIENCE
-        return self._shortest(found)
+            self.search.evaluations += _COST_OF_SCREENING
+            point = self._first_certain(points := list(exact_points(position)))
+            if self.target is ANY_POINT:  # That a point exists is all that this hunt asks.
+                if example := self._witness(point) if point else points and self._root_near(points[4]):
+                    return example
+            elif point:
+                found.append(point := simplest(point, self._is_certain))
+                if total_length(point) <= _SHORT * len(point) or len(found) == _MAX_RIVALS:
+                    break
+                evaluations = self.search.evaluations + _PATIENCE
+        return self._witness(min(found, key=total_length)) if found else None
 
-    def by_solver(self) -> Witness | None:
-        point = self._screen.first_certain(model_points(self._conditions, self._space.variables))
-        return self._shortest([point and self._screen.shortened(point)])
+    def by_solver(self, deadline: float) -> Witness | None:
+        points = model_points(self._conditions, self._space.variables)
+        return self._shortened(points) if time.monotonic() < deadline else None
 
     def far_out(self, deadline: float) -> Witness | None:
         random = Random(0)
         starts = (self._space.sample(random, TRUE) for _ in range(_FAR_STARTS))
         points = (far for start in starts for near in islice(exact_points(start), 1) for far in far_points(near))
-        point = self._screen.first_certain(takewhile(lambda _: time.monotonic() < deadline, points))
-        return self._shortest([point and self._screen.shortened(point)])
+        return self._shortened(takewhile(lambda _: time.monotonic() < deadline, points))
 
     def by_proof(self, deadline: float) -> Witness | None:
-        return self._screen.settle_doubts(deadline)
+        """Ask the prover about the simplest doubtful point: only a proof shows that irrational sides are equal."""
+        if not self._doubtful or len(self._proofs) >= _MAX_PROOFS:
+            return None
+        point = min(self._doubtful, key=total_length)
+        self._doubtful.clear()
+        point = simplest(point, lambda trial: self._undecided(trial) is not None)
+        left, full = self._undecided(point, MAX_PRECISION), completed(point, self._space.fixed)
+        if left is None or (goals := tuple(substitute(term, full) for term in left)) in self._proofs:
+            return None
+        self._proofs.add(goals)
+        facts = []
+        for goal in goals:
+            if (fact := prover.prove(goal, [], prover.ELEMENTARY, deadline)) is None:
+                return None
+            facts.append(fact)
+        return Witness(full, tuple(facts))
 
-    def _shortest(self, points: Sequence[Point | None]) -> Witness | None:
-        found = [point for point in points if point is not None]
-        return Witness(completed(min(found, key=total_length), self._space.fixed)) if found else None
+    def _first_certain(self, points: Iterable[Point]) -> Point | None:
+        for point in points:
+            if (key := frozenset(point.items())) in self._seen:
+                continue
+            self._seen.add(key)
+            if (left := self._undecided(point)) == []:
+                return point
+            if left:
+                self._doubtful.append(point)
+        return None
+
+    def _shortened(self, points: Iterable[Point]) -> Witness | None:
+        point = self._first_certain(points)
+        return None if point is None else self._witness(simplest(point, self._is_certain))
+
+    def _witness(self, point: Point) -> Witness:
+        return Witness(completed(point, self._space.fixed))
+
+    def _root_near(self, point: Point) -> Root | None:
+        for variable, value in point.items() if EQ in map(head_of, self._conditions) else ():
+            if isinstance(value, Number):
+                root = Root(variable, value.value, completed({**point, variable: variable}, self._space.fixed))
+                if exists(root, self._conditions):
+                    return root
+        return None
+
+    def _is_certain(self, point: Point) -> bool:
+        return self._undecided(point) == []
+
+    def _undecided(self, point: Point, precision: int = _QUICK_PRECISION) -> list[Term] | None:
+        return undecided(self._conditions, completed(point, self._space.fixed), precision)

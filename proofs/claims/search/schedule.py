@@ -1,5 +1,6 @@
 """The order of work: cheap searches and cheap proofs take turns, so that an easy claim of either kind is quick."""
 
+import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ from proofs.language.domains import Guard
 from proofs.language.evaluation import EvaluationError, truth
 from proofs.language.parsing import Claim
 from proofs.language.structure import arguments
+from proofs.processes import send
 from proofs.prover import ELEMENTARY, FULL, QUICK
 
 _MARGIN = 0.3  # Seconds kept back, so that as a rule the worker need not be killed.
@@ -27,22 +29,35 @@ _THOROUGH = 12_000  # Evaluations.
 _METHODS = {QUICK: "arithmetic", ELEMENTARY: "arithmetic and elementary bounds", FULL: "any method"}
 
 
+def serve(claim: Claim, deadline: float) -> Iterator[Verdict | int]:
+    """What a worker sends: each verdict, each warning of a fault, and last the number of objects that it holds."""
+    sys.setrecursionlimit(5_000)
+    warnings.simplefilter("always", RuntimeWarning)
+    warnings.showwarning = lambda message, kind, *where: send(message) if kind is RuntimeWarning else None
+    try:
+        yield from verdicts(claim, deadline)
+    except Exception as error:  # A ValueError must not pass for bad input.
+        _warn_of(error)
+    yield sys.getallocatedblocks()
+
+
 def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
     """What is known after each stage. The last is the answer."""
     case = _Case(claim, deadline - min(_MARGIN, (deadline - time.monotonic()) / 10))
+    settle_doubts = partial(case.hunt, Hunt.by_proof, 0.15)
     stages: list[Callable[[], None]] = [
         partial(case.search, 150),
         partial(case.prove, QUICK, 0.2),
         partial(case.search, 1_500),
-        case.settle_doubts,
+        settle_doubts,
         partial(case.prove, ELEMENTARY, 0.3),
-        case.ask_solver,
+        partial(case.hunt, Hunt.by_solver, 1),
         partial(case.search, _THOROUGH),
-        case.search_far_out,
-        case.settle_doubts,
+        partial(case.hunt, Hunt.far_out, 0.3),
+        settle_doubts,
         partial(case.prove, FULL, 0.85),
         partial(case.search, 100_000),
-        case.settle_doubts,
+        settle_doubts,
     ]
     for stage in stages:
         try:
@@ -53,13 +68,13 @@ def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
             case.obstacle = "The claim is too large for some of the methods."
         except Exception as error:  # A stage that breaks certifies nothing, and a later one may still succeed.
             case.obstacle = f"One stage failed with {error!r:.200}"
-            warn_of(error)
+            _warn_of(error)
         yield case.so_far()
         if case.settled or case.out_of_time:
             return
 
 
-def warn_of(fault: Exception) -> None:
+def _warn_of(fault: Exception) -> None:
     warnings.warn(f"a stage of check failed with {fault!r:.200}", RuntimeWarning, stacklevel=2)
 
 
@@ -112,18 +127,9 @@ class _Case:
             self._found(hunt, hunt.by_search(evaluations // sharers, self._deadline))
         self._evaluations = evaluations
 
-    def search_far_out(self) -> None:
+    def hunt(self, method: Callable[[Hunt, float], Witness | None], share: float) -> None:
         for hunt, _ in self._hunts():
-            self._found(hunt, hunt.far_out(self._share(0.3)))
-
-    def ask_solver(self) -> None:
-        for hunt, _ in self._hunts():
-            if not self.out_of_time:
-                self._found(hunt, hunt.by_solver())
-
-    def settle_doubts(self) -> None:
-        for hunt, _ in self._hunts():
-            self._found(hunt, hunt.by_proof(self._share(0.15)))
+            self._found(hunt, method(hunt, self._share(share)))
 
     def _found(self, hunt: Hunt, found: Witness | Root | None) -> None:
         self._example, part = self._example or found, hunt.target.part
@@ -182,7 +188,7 @@ class _Case:
             lines.append(f"No proof{aim} was found by {_METHODS[self._level]}.")
         if not self._satisfiable:
             lines.append("No point was found that satisfies the givens.")
-        elif tried := sum(hunt.evaluations for hunt in self._refutations):
+        elif tried := sum(hunt.search.evaluations for hunt in self._refutations):
             lines.append(f"No counterexample was found in about {max(round(tried, -2), 100):,} trials.")
         elif not self._goal.free and self._is_true():
             lines.append("Ball arithmetic shows that it is true, but only the kernel's proofs count as proved.")

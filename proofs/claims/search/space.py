@@ -68,13 +68,8 @@ class Space:
         self.constraints = [normal_form(premise) for premise in remaining]
         formulas = [substitute(claim, self.fixed), *remaining]
         self._edges = {v: critical_points.edges(remaining, v) for v in self.variables}
-        self._turns = {
-            v: [
-                *critical_points.turning_points(formulas, v),
-                *(w for w in self.variables if w.sort.fits(v.sort) and w is not v),
-            ]
-            for v in self.variables
-        }
+        others = {v: [w for w in self.variables if w.sort.fits(v.sort) and w is not v] for v in self.variables}
+        self._turns = {v: critical_points.turning_points(formulas, v) + others[v] for v in self.variables}
         self._aims: dict[tuple[Term, Var], list[Term]] = {}
 
     def reduced(self, formula: Term) -> Term:
