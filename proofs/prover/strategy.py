@@ -54,7 +54,7 @@ def search(goal: Term, hypotheses: Sequence[Promise], budget: Budget, depth: int
 
 
 class FullContext(Context):
-    rewrite_function, refine, search = rewriting.rewrite, refinement.refine, staticmethod(search)
+    rewrite, follows, search = rewriting.rewrite, refinement.follows, staticmethod(search)
 
 
 def _attempts(context: Context, goal: Term, again: Prove, deeper: Prove) -> Iterator[Promise | None]:
@@ -109,8 +109,8 @@ def _split(context: Context, goal: Term) -> Promise | None:
 
 def _first_integer(context: Context, goal: Term) -> Promise | None:
     """An integer variable is at its least value, or above it. A claim may fail for the reals in between."""
-    for n in (n for n in variables([goal]) if n.sort == INT and n in context.sample.points.given):
-        least = int(context.sample.points.value(n).middle.min(initial=MAX_FIRST_INTEGER))
+    for n in (n for n in variables([goal]) if n.sort == INT and n in context.sample.given):
+        least = int(context.sample.value(n).middle.min(initial=MAX_FIRST_INTEGER))
         if abs(least) < MAX_FIRST_INTEGER and (bounded := context.holds(LE(least, n))):
             return _first_or_later(n, least).given(bounded)
     return None

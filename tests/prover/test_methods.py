@@ -11,16 +11,21 @@ from proofs.prover import ELEMENTARY, FULL, QUICK, prove
 from tests.cases import load
 
 
-def axioms_used(claim, given, integers=(), levels=(QUICK, ELEMENTARY, FULL)):
-    """The axioms of a replayed proof, or None if none is found."""
+def proof_of(claim, given, integers=(), levels=(QUICK, ELEMENTARY, FULL)):
     read = parse_claim(claim, given, integers)
     goal, known = read.statement.term, premises(read)
     for level in levels:
         if fact := prove(goal, [*map(assume, known)], level):
             assert fact.claim is goal
             assert fact.hypotheses <= set(known)
-            return replay(fact, AXIOMS.values())
+            return fact
     return None
+
+
+def axioms_used(*args, **options):
+    """The axioms of a replayed proof, or None if none is found."""
+    fact = proof_of(*args, **options)
+    return fact and replay(fact, AXIOMS.values())
 
 
 WITHOUT_CALCULUS = {

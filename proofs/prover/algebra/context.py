@@ -7,17 +7,16 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import EQ, POW, Term
-from proofs.language.structure import arguments, exponent_of, head_of, is_comparison, subterms
-from proofs.prover.algebra.polynomials import power
+from proofs.kernel.terms import EQ, Term
+from proofs.language.structure import arguments, head_of, is_comparison, subterms
 from proofs.prover.algebra.quotients import Field
 from proofs.prover.algebra.solving import isolated
 from proofs.prover.core import laws
 from proofs.prover.core.budget import Budget
 from proofs.prover.core.function_facts import facts_of
 from proofs.prover.core.lazy_facts import Promise, consequence
-from proofs.prover.numeric.floats import is_unknown
-from proofs.prover.numeric.sampling import Sample, sample
+from proofs.prover.numeric.floats import Sample, is_unknown
+from proofs.prover.numeric.sampling import sample
 
 SIDE_LEMMAS = 3
 
@@ -44,7 +43,7 @@ class Context(Field):
         self.pairs: dict[Term, Promise] = {}  # For some terms a, exp(a) = something.
         self.roots: dict[Term, Root] = {}
         self._goal = goal
-        self._solved: dict[Term, Promise] = {}
+        self.solved: dict[Term, Promise] = {}  # Equations that get rid of an unknown.
         self._unsolved = [hypothesis for hypothesis in self.hypotheses if not self._solve(hypothesis)]
         self._waiting = list(self._unsolved)
         self._is_reading = False
@@ -52,12 +51,8 @@ class Context(Field):
         self._sides: dict[Term, Promise | None] = {}
 
     @abstractmethod
-    def rewrite_function(self, atom: Term) -> Promise | None:
-        """An equation between a function's value and simpler ones."""
-
-    @abstractmethod
-    def refine(self, raw: Term, goal: Term, allowance: int) -> Promise | None:
-        """`goal`, the normal form of `raw`, with the help of at most so many lemmas."""
+    def follows(self, goal: Term, allowance: int, /) -> Promise | None:
+        """The goal, by polynomial arithmetic with at most this many lemmas about its functions."""
 
     def other(self, hypotheses: Iterable[Promise], goal: Term) -> Self:
         """A new context that shares only the budget."""
@@ -69,21 +64,21 @@ class Context(Field):
             return False
         left, right = arguments(hypothesis.claim)
         for unknown, value in sorted(isolated(left - right).items(), key=lambda pair: pair[0].sort == INT):
-            is_free = (is_unknown(unknown) or facts_of(unknown).implicit) and unknown not in self._solved
+            is_free = (is_unknown(unknown) or facts_of(unknown).implicit) and unknown not in self.solved
             if is_free and not self._leads_to(value, unknown):
-                self._solved[unknown] = consequence(EQ(unknown, value), hypothesis)
+                self.solved[unknown] = consequence(EQ(unknown, value), hypothesis)
                 return True
         return False
 
     def _leads_to(self, term: Term, unknown: Term) -> bool:
         parts = subterms([term])
         return unknown in parts or any(
-            self._leads_to(laws.right(self._solved[part]), unknown) for part in parts if part in self._solved
+            self._leads_to(laws.right(self.solved[part]), unknown) for part in parts if part in self.solved
         )
 
     @cached_property
     def sample(self) -> Sample:
-        solved = {unknown: laws.right(equation) for unknown, equation in self._solved.items()}
+        solved = {unknown: laws.right(equation) for unknown, equation in self.solved.items()}
         return sample([hypothesis.claim for hypothesis in self._unsolved], [self._goal], solved)
 
     def known(self) -> list[tuple[Term, Promise]]:
@@ -99,20 +94,6 @@ class Context(Field):
                 self._is_reading = False
         return self._known
 
-    def rewrite(self, atom: Term) -> Promise | None:
-        self.budget.spend(0)
-        if atom in self._solved:
-            return self._solved[atom]
-        if head_of(atom) is not POW:
-            return self.rewrite_function(atom)
-        base, count = arguments(atom)[0], exponent_of(atom)
-        self.quotient(base)
-        if base not in self.roots or count < self.roots[base].degree:
-            return None
-        degree, equation = self.roots[base]
-        whole, rest = divmod(count, degree)
-        return consequence(EQ(atom, power(laws.right(equation), whole) * POW(base, rest)), equation)
-
     def add_root(self, root: Term, degree: int, equation: Promise) -> None:
         self.roots[root] = Root(degree, equation)
         self.meanings[root].append(equation)
@@ -127,12 +108,3 @@ class Context(Field):
             given = next((hypothesis for hypothesis in self.hypotheses if hypothesis.claim is formula), None)
             self._sides[formula] = given or self.follows(formula, SIDE_LEMMAS)
         return self._sides[formula]
-
-    def follows(self, goal: Term, lemmas: int) -> Promise | None:
-        """The goal, by polynomial arithmetic with at most this many lemmas about its functions."""
-        if self.sample.refutes(goal):
-            return None
-        self.known()
-        normal = self.normal(goal)
-        proof = self.refine(goal, laws.right(normal), lemmas)
-        return proof and laws.backwards(normal, proof)

@@ -7,10 +7,10 @@ from fractions import Fraction
 from proofs.kernel import solver
 from proofs.kernel.encoding import Query
 from proofs.kernel.rules import EFFORTS, Fact, arithmetic
-from proofs.kernel.solver import Effort
 from proofs.kernel.sorts import BOOL, KernelError
 from proofs.kernel.terms import Term
 
+Effort = solver.Effort
 Efforts = tuple[Effort, ...]  # Tried in turn.
 
 BRIEF = (Effort(steps=30_000), Effort(relaxed=True, steps=100_000))  # For a goal that may well be false.

@@ -19,8 +19,7 @@ from proofs.prover.core import elementary, laws
 from proofs.prover.core.budget import APPROXIMATE
 from proofs.prover.core.function_facts import Array
 from proofs.prover.core.lazy_facts import Promise, kept
-from proofs.prover.numeric.floats import ROUNDING, Points, Value
-from proofs.prover.numeric.sampling import Sample
+from proofs.prover.numeric.floats import ROUNDING, Sample, Value
 
 MAX_EXPONENTS, MAX_POINT = 8, 200
 
@@ -71,7 +70,7 @@ class Pool:
         exponents = [*self._exponents, LOG(2)]
         rows, costs = _coefficients(len(self._exponents))
         x, exp_x = _combined(spurious, exponents, rows)
-        points = Points({_x: x, EXP(_x): exp_x}, {})
+        points = Sample({_x: x, EXP(_x): exp_x}, len(rows))
         for shape, cost in ((elementary.exp_side_of_one, 1), (elementary.exp_above_line, 1.2)):
             fails = points.truth(shape(_x).claim).fails
             yield Candidates(cost + costs, fails, partial(_instance, shape, rows, exponents))
@@ -87,7 +86,7 @@ class Pool:
             x, dx, y, dy = (
                 np.broadcast_to(part, spurious.size)
                 for term in (exponent, EXP(exponent))
-                for part in spurious.points.value(term)
+                for part in spurious.value(term)
             )
             # Of the two coordinates, the tangent must touch the curve at the one that is right.
             values = (np.log(y) if _is_logarithm(exponent) else x)[left]
@@ -120,13 +119,13 @@ class Pool:
             if is_comparison(term) and all(side.sort == INT for side in arguments(term)):
                 yield 0.2, elementary.integer_gap(*arguments(term))
                 yield 0.2, elementary.integer_gap(*arguments(term)[::-1])
-        integers = [term for term in self._terms if term.sort == INT and term in spurious.points.given]
+        integers = [term for term in self._terms if term.sort == INT and term in spurious.given]
         for first, second in combinations(integers, 2):
             yield from (
                 (2.5, elementary.integer_gap(a, b)) for a, b in ((first, second), (second, first), (first, -second))
             )
         for term in integers:
-            value = spurious.points.value(term).middle
+            value = spurious.value(term).middle
             if value.size and abs(value.flat[0]) < 2**50:
                 yield 3 + np.log10(1 + abs(value.flat[0])), elementary.integer_gap(term, int(np.floor(value.flat[0])))
 
@@ -170,7 +169,7 @@ def _combined(spurious: Sample, exponents: Sequence[Term], rows: Array) -> tuple
     """The value of each combination at each point, and of its exponential."""
 
     def table(terms: Sequence[Term]) -> Value:
-        values = [spurious.points.value(term) for term in terms]
+        values = [spurious.value(term) for term in terms]
         return Value(*(np.array([np.broadcast_to(v[part], spurious.size) for v in values]) for part in (0, 1)))
 
     (a, da), (b, db) = table(exponents), table([EXP(exponent) for exponent in exponents])

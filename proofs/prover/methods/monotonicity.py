@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -18,8 +18,7 @@ from proofs.prover.core import elementary, laws
 from proofs.prover.core.function_facts import Array
 from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, supposed
 from proofs.prover.methods import anchors
-from proofs.prover.numeric.floats import Points, exactly, unknowns
-from proofs.prover.numeric.sampling import Sample
+from proofs.prover.numeric.floats import Sample, exactly, unknowns
 
 Prove = Callable[[Term, list[Promise]], Promise | None]
 
@@ -34,14 +33,8 @@ class Function:
     goal: Term
     x: Term
     divisor: Term
-
-    @cached_property
-    def t(self) -> Var:
-        return fresh(REAL, "t")
-
-    @cached_property
-    def far(self) -> Var:
-        return fresh(REAL, "y")
+    t: Var = field(default_factory=lambda: fresh(REAL, "t"))
+    far: Var = field(default_factory=lambda: fresh(REAL, "y"))
 
     @cached_property
     def body(self) -> Term:
@@ -74,11 +67,11 @@ class Function:
 
     def rises(self, sample: Sample, start: Array, direction: int) -> bool:
         """Whether, at the sample, it seems to grow in this direction all the way between `start` and x."""
-        end = sample.points.value(self.x).middle
+        end = sample.value(self.x).middle
         for share in (1, np.random.default_rng(0).random(sample.size) ** 3):
             with np.errstate(all="ignore"):
                 between = exactly(start + share * (end - start))
-            there = Sample(Points({**sample.points.given, self.t: between}, sample.points.solved), sample.size)
+            there = Sample({**sample.given, self.t: between}, sample.size, sample.solved)
             rate = direction * slope(self.body, self.t)
             if there.refutes(LE(0, rate)) or not there.is_finite(rate).any():
                 return False
@@ -100,8 +93,7 @@ def by_monotonicity(context: Context, goal: Term, written: Term, prove: Prove) -
     functions = sorted(_functions(context, goal, written), key=lambda function: function.difficulty)
     plans = [plan for function in functions[:MAX_FUNCTIONS] for plan in _plans(function, written)]
     for plan in sorted(plans, key=lambda plan: plan.cost)[:MAX_PLANS]:
-        proof = _from_infinity(plan, prove) if plan.anchor is None else _from_anchor(plan, plan.anchor, prove)
-        if proof:
+        if proof := _from_anchor(plan, plan.anchor, prove) if plan.anchor else _from_infinity(plan, prove):
             return proof
     return None
 
@@ -143,7 +135,7 @@ def _plans(function: Function, written: Term) -> Iterator[Plan]:
     places += [x + 1] * (head_of(function.goal) is LT)  # A strict bound at infinity is reached in two steps.
     seen = set()
     for place in places:
-        values = np.broadcast_to(sample.points.value(place).middle, sample.size)
+        values = np.broadcast_to(sample.value(place).middle, sample.size)
         key = np.round(values[:20], 9).tobytes()
         if key in seen or not np.isfinite(values).all():
             continue
@@ -163,7 +155,7 @@ def _plans(function: Function, written: Term) -> Iterator[Plan]:
         if good or (left == 2 and place in turns):
             touches = not sample.holds(LT(0, value)).any()
             yield Plan(function, place, good, function.difficulty + 2.5 * left + (0 if touches else 1.5))
-    here = sample.points.value(x).middle
+    here = sample.value(x).middle
     for direction in (1, -1) if head_of(function.goal) is LE else ():
         if all(function.rises(sample, here - direction * far * (1 + abs(here)), direction) for far in (0.5, 5)):
             yield Plan(function, None, (direction,), function.difficulty + 2)

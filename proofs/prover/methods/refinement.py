@@ -1,7 +1,6 @@
 """Polynomial arithmetic, helped by the few lemmas that rule out its spurious counterexamples."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -11,28 +10,32 @@ from proofs.kernel.terms import NOT, Term
 from proofs.language.constants import EXP, PI
 from proofs.language.structure import arguments, head_of, subterms
 from proofs.prover.algebra.context import Context
-from proofs.prover.core import elementary, oracle
+from proofs.prover.core import elementary, laws, oracle
 from proofs.prover.core.lazy_facts import Promise, consequence
 from proofs.prover.methods.candidates import Pool
 from proofs.prover.methods.occurrences import exponents, generators
 from proofs.prover.methods.spurious import Bent, near_misses
-from proofs.prover.numeric.floats import ROUNDING, Value, unknowns
-from proofs.prover.numeric.sampling import Sample, around, sample
+from proofs.prover.numeric.floats import ROUNDING, Sample, Value, unknowns
+from proofs.prover.numeric.sampling import around, sample
 
 MAX_POINTS = 150
 QUERY_WORK, FAILURE_WORK, CHOICE_WORK = 1, 30, 3
 
 
-def refine(context: Context, raw: Term, goal: Term, allowance: int) -> Promise | None:
-    """Prove `goal`, the normal form of `raw`: first from the hypotheses that bring no new function, then from all."""
-    related = _related(context.known(), goal)
+def follows(context: Context, raw: Term, allowance: int) -> Promise | None:
+    """First from the hypotheses that bring no new function, then from all."""
+    if context.sample.refutes(raw):
+        return None
+    known, equivalence = context.known(), context.normal(raw)
+    goal = laws.right(equivalence)
+    related = _related(known, goal)
     mentioned = set(subterms([goal]))
     near = [(r, n) for r, n in related if all(g in mentioned or not arguments(g) for g in generators([n.claim]))]
     is_enough = near != related and not sample([n.claim for _, n in near], [goal], {}).refutes(goal)
     for chosen in [near, related] if is_enough else [related]:
         problem = _Problem(context, goal, [normal for _, normal in chosen], [raw, *(claim for claim, _ in chosen)])
         if proof := problem.solve(allowance):
-            return proof
+            return laws.backwards(equivalence, proof)
     return None
 
 
@@ -90,9 +93,7 @@ class _Problem:
                 budget.spend(FAILURE_WORK)
             if answer == "unknown" or not self._can_be_helped():
                 return None
-            if self._spent >= allowance or not self._rule_out(
-                oracle.model(formulas, self._generators, effort), allowance
-            ):
+            if self._spent >= allowance or not self._rule_out(formulas, effort, allowance):
                 if is_strict or not self._sharpen():
                     return None
                 is_strict = True
@@ -127,11 +128,12 @@ class _Problem:
                 return False
         return True
 
-    def _rule_out(self, model: dict[Term, Fraction], allowance: int) -> bool:
+    def _rule_out(self, formulas: list[Term], effort: oracle.Effort, allowance: int) -> bool:
         """The solver's own point is wrong in every way at once, so its neighbours tell more about what is missing."""
+        model = oracle.model(formulas, self._generators, effort)
         values = {term: np.array([float(value)]) for term, value in model.items()}
-        point = Sample(Bent(self._context, {term: Value(v, ROUNDING * abs(v)) for term, v in values.items()}, {}), 1)
-        neighbours = self._spurious(around(point.points, unknowns(self._conditions)))
+        point = Bent(self._context, {term: Value(v, ROUNDING * abs(v)) for term, v in values.items()}, 1, {})
+        neighbours = self._spurious(around(point, unknowns(self._conditions)))
         return self._choose(neighbours if neighbours.size else point, allowance)
 
     def _choose(self, spurious: Sample, allowance: int) -> bool:

@@ -8,11 +8,11 @@ from flint import fmpz
 
 from proofs.axioms import calculus
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import ABS, AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, App, Number, Term
+from proofs.kernel.terms import ABS, AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, POW, App, Number, Term
 from proofs.language.constants import EXP, FLOOR, INV, LAMBERT_W, LOG, PHI, PI, SQRT
-from proofs.language.structure import arguments, head_of, unfolding
+from proofs.language.structure import arguments, exponent_of, head_of, unfolding
 from proofs.prover.algebra.context import Context
-from proofs.prover.algebra.polynomials import constant, factored, leading
+from proofs.prover.algebra.polynomials import constant, factored, leading, power
 from proofs.prover.calculus import textbook_bounds
 from proofs.prover.core import elementary, laws
 from proofs.prover.core.function_facts import facts_of, unfolds
@@ -33,6 +33,9 @@ def cases(choice: Term) -> list[tuple[Term, Term]]:
 
 
 def rewrite(context: Context, atom: Term) -> Promise | None:
+    context.budget.spend(0)
+    if atom in context.solved:
+        return context.solved[atom]
     if atom is PI:
         bounds = AND(LT(Fraction("3.1415"), PI), LT(PI, Fraction("3.1416")))
         context.meanings[PI] += [consequence(bounds, kept(calculus.pi_digits))]
@@ -40,7 +43,9 @@ def rewrite(context: Context, atom: Term) -> Promise | None:
     if not isinstance(atom, App):
         return None
     if unfolds(atom):
-        return Promise(unfolding(atom).claim, lambda: unfolding(atom))
+        return kept(unfolding(atom))
+    if atom.head is POW:
+        return _power_of_root(context, atom)
     if atom.head in CHOICES:
         return _choice(context, atom)
     if atom.head is FLOOR and atom.args[0].sort == INT:
@@ -56,17 +61,23 @@ def rewrite(context: Context, atom: Term) -> Promise | None:
     return None
 
 
+def _power_of_root(context: Context, atom: App) -> Promise | None:
+    base, count = atom.args[0], exponent_of(atom)
+    context.quotient(base)
+    if base not in context.roots or count < context.roots[base].degree:
+        return None
+    degree, equation = context.roots[base]
+    whole, rest = divmod(count, degree)
+    return consequence(EQ(atom, power(laws.right(equation), whole) * POW(base, rest)), equation)
+
+
 def _choice(context: Context, atom: Term) -> Promise | None:
-    options = [_branch(atom, condition, value) for condition, value in cases(atom)]
+    options = [consequence(IMPLIES(condition, EQ(atom, value))) for condition, value in cases(atom)]
     for option in options:
         if known := context.holds(arguments(option.claim)[0]):
             return option.given(known)
     context.meanings[atom] += options
     return None
-
-
-def _branch(choice: Term, condition: Term, value: Term) -> Promise:
-    return consequence(IMPLIES(condition, EQ(choice, value)))
 
 
 def _factors(context: Context, x: Term) -> list[tuple[Term, int]]:

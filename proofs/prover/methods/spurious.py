@@ -15,17 +15,16 @@ from proofs.language.structure import head_of
 from proofs.prover.algebra.context import Context
 from proofs.prover.core import laws
 from proofs.prover.core.function_facts import Array, facts_of
-from proofs.prover.numeric.floats import ROUNDING, Points, Value, is_unknown, through
-from proofs.prover.numeric.sampling import Sample
+from proofs.prover.numeric.floats import ROUNDING, Sample, Value, is_unknown, through
 
 BISECTIONS, LOG_RANGE, CAUTION = 10, 21, 1000
 
 
-class Bent(Points):
+class Bent(Sample):
     """Values in which a context's algebraic relations hold, but the unknowns in `bends` are off by that much."""
 
-    def __init__(self, context: Context, given: Mapping[Term, Value], bends: Mapping[Term, Array]) -> None:
-        super().__init__(given, {})
+    def __init__(self, context: Context, given: Mapping[Term, Value], size: int, bends: Mapping[Term, Array]) -> None:
+        super().__init__(given, size)
         self._context, self._bends = context, bends
 
     def _atom(self, term: Term) -> Value:
@@ -49,8 +48,8 @@ class Bent(Points):
         return Value(middle * factor, error * factor)
 
     def only(self, chosen: Array) -> Bent:
-        bends = {term: bend[chosen] for term, bend in self._bends.items()}
-        return Bent(self._context, super().only(chosen).given, bends)
+        part = super().only(chosen)
+        return Bent(self._context, part.given, part.size, {term: bend[chosen] for term, bend in self._bends.items()})
 
 
 def near_misses(
@@ -64,12 +63,12 @@ def near_misses(
 
     def bent(log_distance: Array) -> tuple[Sample, Array]:
         distance = np.exp(log_distance)
-        points = Bent(context, true.points.given, {term: sign * distance for term, sign in direction.items()})
+        points = Bent(context, true.given, true.size, {term: sign * distance for term, sign in direction.items()})
         met = np.full(true.size, bool(functions))
         for formula in formulas:
             holds, fails = points.truth(formula, CAUTION)
             met &= ~fails if head_of(formula) is EQ else holds
-        return Sample(points, true.size), met
+        return points, met
 
     far, step = np.full(true.size, float(LOG_RANGE)), float(LOG_RANGE)
     for _ in range(BISECTIONS if functions and true.size else 0):

@@ -65,11 +65,11 @@ def _number(number: Fraction) -> Value:
     return Value(middle, abs(middle) * (ROUNDING * (float(number) != number)))
 
 
-class Points:
-    """`given` holds values for some terms, and `solved` defines some unknowns by others."""
+class Sample:
+    """`size` points. `given` holds values for some terms, and `solved` defines some unknowns by others."""
 
-    def __init__(self, given: Mapping[Term, Value], solved: Mapping[Term, Term]) -> None:
-        self.given, self.solved = given, solved
+    def __init__(self, given: Mapping[Term, Value], size: int, solved: Mapping[Term, Term] | None = None) -> None:
+        self.given, self.size, self.solved = given, size, solved or {}
         self._values = dict(given)
 
     @np.errstate(all="ignore")
@@ -80,6 +80,22 @@ class Points:
     def truth(self, formula: Term, caution: float = 4) -> Truth:
         """`caution` multiplies the error bounds."""
         return self._truth(formula, caution)
+
+    def holds(self, formula: Term) -> Array:
+        return np.broadcast_to(self.truth(formula).holds, self.size)
+
+    def fails(self, formula: Term) -> Array:
+        return np.broadcast_to(self.truth(formula).fails, self.size)
+
+    def refutes(self, formula: Term) -> bool:
+        return bool(self.fails(formula).any())
+
+    def is_finite(self, term: Term) -> Array:
+        return np.broadcast_to(np.isfinite(self.value(term).middle), self.size)
+
+    def only(self, chosen: Array) -> Sample:
+        given = {term: Value(a[chosen], da[chosen]) for term, (a, da) in self.given.items()}
+        return Sample(given, len(np.arange(self.size)[chosen]), self.solved)
 
     def _value(self, term: Term) -> Value:
         if term not in self._values:
@@ -141,6 +157,3 @@ class Points:
         if head is IMPLIES:
             return Truth(p.fails | q.holds, p.holds & q.fails)
         return Truth(p.holds & q.holds | p.fails & q.fails, p.holds & q.fails | p.fails & q.holds)
-
-    def only(self, chosen: Array) -> Points:
-        return Points({term: Value(a[chosen], da[chosen]) for term, (a, da) in self.given.items()}, self.solved)

@@ -1,7 +1,5 @@
 """Points that meet some hypotheses. With them the search drops a false goal at once."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -10,30 +8,10 @@ from proofs.kernel.sorts import BOOL, INT
 from proofs.kernel.terms import Term
 from proofs.language.structure import arguments, is_comparison, subterms
 from proofs.prover.core.function_facts import Array
-from proofs.prover.numeric.floats import Points, exactly, unknowns
+from proofs.prover.numeric.floats import Sample, exactly, unknowns
 
 DRAWS, REPAIRS, KEPT, BISECTIONS = 1200, 12, 400, 11
 _SPREADS, _STEPS = np.array([1.2, 2.3, 6]), np.array([-1] * 8 + [1] * 16 + [0])
-
-
-class Sample:
-    def __init__(self, points: Points, size: int) -> None:
-        self.points, self.size = points, size
-
-    def holds(self, formula: Term) -> Array:
-        return np.broadcast_to(self.points.truth(formula).holds, self.size)
-
-    def fails(self, formula: Term) -> Array:
-        return np.broadcast_to(self.points.truth(formula).fails, self.size)
-
-    def is_finite(self, term: Term) -> Array:
-        return np.broadcast_to(np.isfinite(self.points.value(term).middle), self.size)
-
-    def refutes(self, formula: Term) -> bool:
-        return bool(self.fails(formula).any())
-
-    def only(self, chosen: Array) -> Sample:
-        return Sample(self.points.only(chosen), len(np.arange(self.size)[chosen]))
 
 
 def sample(hypotheses: Sequence[Term], goals: Sequence[Term], solved: Mapping[Term, Term]) -> Sample:
@@ -47,7 +25,7 @@ def sample(hypotheses: Sequence[Term], goals: Sequence[Term], solved: Mapping[Te
     values = {unknown: _draw(unknown, landmarks, random) for unknown in free}
 
     def meeting(values: Mapping[Term, Array], size: int) -> tuple[Sample, list[Array]]:
-        drawn = Sample(Points({unknown: exactly(values[unknown]) for unknown in free}, solved), size)
+        drawn = Sample({unknown: exactly(values[unknown]) for unknown in free}, size, solved)
         return drawn, [np.ones(size, bool), *map(drawn.holds, hypotheses)]
 
     for _ in range(REPAIRS):
@@ -62,7 +40,7 @@ def sample(hypotheses: Sequence[Term], goals: Sequence[Term], solved: Mapping[Te
             if to_blame:
                 redrawn = np.any(to_blame, axis=0) & (random.random(DRAWS) < 0.7)
                 values[unknown] = np.where(redrawn, _draw(unknown, landmarks, random), values[unknown])
-    inside = {unknown: drawn.points.given[unknown].middle[good] for unknown in free}
+    inside = {unknown: drawn.given[unknown].middle[good] for unknown in free}
     if any(len(_depends_on(hypothesis, solved)) > 1 for hypothesis in hypotheses):
         # A goal is hardest where a hypothesis only just holds, so some points walk there along one axis.
         axis = random.integers(3 * len(free), size=len(good))
@@ -78,13 +56,13 @@ def _fitted(unknown: Term, values: Array) -> Array:
     return np.round(values) if unknown.sort == INT else values
 
 
-def around(centre: Points, free: Sequence[Term]) -> Sample:
+def around(centre: Sample, free: Sequence[Term]) -> Sample:
     random, given = np.random.default_rng(0), {}
     for unknown in free:
         spread = random.choice([0, 0.01, 0.3], KEPT)
         values = centre.value(unknown).middle * np.exp(spread * random.standard_normal(KEPT))
         given[unknown] = exactly(_fitted(unknown, values))
-    return Sample(Points(given, {}), KEPT)
+    return Sample(given, KEPT)
 
 
 def _depends_on(term: Term, solved: Mapping[Term, Term]) -> set[Term]:
@@ -96,7 +74,7 @@ def _depends_on(term: Term, solved: Mapping[Term, Term]) -> set[Term]:
 def _landmarks(hypotheses: Sequence[Term]) -> Array:
     """0, which counts twice, 1, and the constants that hypotheses compare with."""
     sides = [side for term in subterms(hypotheses) if is_comparison(term) for side in arguments(term)]
-    values = [float(Points({}, {}).value(side).middle) for side in sides if not unknowns([side])]
+    values = [float(Sample({}, 1).value(side).middle) for side in sides if not unknowns([side])]
     return np.array([0.0, *np.unique([0.0, 1.0, *filter(np.isfinite, values)])])
 
 
