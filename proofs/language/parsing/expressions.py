@@ -11,8 +11,9 @@ from typing import Any, NoReturn
 
 from lark import Token, Tree
 
-from proofs.kernel.terms import ABS, ADD, MAX, MIN, MUL, Number, Term, Var
-from proofs.language.constants import CEILING, EXP, FLOOR, PI, minus, negative
+from proofs.kernel.terms import ADD, MAX, MIN, MUL, Number, Term, Var
+from proofs.language.constants import EXP, PI, minus, negative
+from proofs.language.functions import FUNCTIONS
 from proofs.language.names import GREEK
 from proofs.language.parsing import functions
 from proofs.language.parsing.limits import MAX_DIGITS, ReadingError
@@ -20,7 +21,7 @@ from proofs.language.parsing.tokens import Source
 
 Node = Any  # A Lark tree or token.
 
-_FENCES: dict[str, Callable[[Term], Term]] = {"||": ABS, "⌊⌋": FLOOR, "⌈⌉": CEILING}
+_FENCES = {function.fences: head for head, function in FUNCTIONS.items() if function.fences}
 _WEDGES = {"∧", "∨", "\\wedge", "\\vee", "\\land", "\\lor"}
 _COUNTERS = tuple("kmntKNT")  # After x^2, one of these is as likely to be part of the exponent as not.
 _LABEL = re.compile(r"\([1-9]\d{0,2}(\.\d+)*\)(\s*([<>=≤≥≠,;]|\\[lg]e|$)| *[\n\v]|\s+[a-z]{2,}\s)")
@@ -245,7 +246,7 @@ class Expressions:
             if fences(operand) != "()" or (not args[0].free and args[1].free):
                 raise ReadingError(f"in {self.quote(name, operand)} either could be the base: write log_b(x)")
             return functions.logarithm(*args)
-        count, function = functions.FUNCTIONS[name]
+        count, function = functions.CALLS[name]
         if len(args) != count if count else len(args) < 2:
             wanted = {0: "two or more arguments", 1: "one argument"}.get(count, f"{count} arguments")
             raise ReadingError(f"{written} takes {wanted}, not {len(args)}")

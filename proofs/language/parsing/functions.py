@@ -4,10 +4,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 
-from proofs.kernel.terms import ABS, ADD, IF, LT, MAX, MAX_EXPONENT, MIN, MUL, POW, Number, Term
-from proofs.language import constants
+from proofs.kernel.terms import ADD, IF, LT, MAX, MAX_EXPONENT, MIN, MUL, POW, Number, Term
 from proofs.language.constants import EXP, INV, LOG, PHI, POWER, SQRT, minus, negative, over
-from proofs.language.functions import COSH, SINH, TANH
+from proofs.language.functions import FUNCTIONS
 from proofs.language.parsing.limits import MAX_DIGITS, ReadingError
 
 
@@ -53,30 +52,20 @@ def _erfc(x: Term) -> Term:
 
 
 # Each function with the number of its arguments, where 0 stands for two or more.
-FUNCTIONS: dict[str, tuple[int, Callable[..., Term]]] = {
-    "exp": (1, EXP),
+CALLS: dict[str, tuple[int, Callable[..., Term]]] = {
+    **{head.name: (len(head.sort.domain), head) for head in FUNCTIONS},
     "expm1": (1, lambda x: minus(EXP(x), Number(1))),
-    "log": (1, LOG),
     "log1p": (1, lambda x: LOG(ADD(1, x))),
     "log2": (1, lambda x: logarithm(x, Number(2))),
     "log10": (1, lambda x: logarithm(x, Number(10))),
-    "sqrt": (1, SQRT),
     "√": (1, SQRT),
     "cbrt": (1, lambda x: root(Number(3), x)),
     "pow": (2, power),
     "ratio": (2, quotient),
-    "abs": (1, ABS),
-    "floor": (1, constants.FLOOR),
-    "ceiling": (1, constants.CEILING),
     "max": (0, lambda *values: reduce(MAX, values)),
     "min": (0, lambda *values: reduce(MIN, values)),
-    "cosh": (1, COSH),
-    "sinh": (1, SINH),
-    "tanh": (1, TANH),
     "erf": (1, lambda x: minus(Number(1), _erfc(x))),
     "erfc": (1, _erfc),
-    "Phi": (1, PHI),
-    "LambertW": (1, constants.LAMBERT_W),
     "Indicator": (1, lambda condition: IF(condition, 1, 0)),
     "if": (3, IF),
 }

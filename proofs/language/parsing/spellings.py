@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
+from proofs.language.functions import FUNCTIONS
 from proofs.language.names import GREEK
 from proofs.language.parsing.limits import ReadingError
 
@@ -40,26 +41,14 @@ _TERMINALS = {
     "DOTS": {"…": r"... \dots \ldots \cdots \dotsc ⋯"},
     "FRACTION": {"frac": r"\frac \dfrac \tfrac \cfrac \nicefrac"},
     "FUNCTION": {
-        "exp": "exp",
+        **{head.name: function.words for head, function in FUNCTIONS.items()},
         "expm1": "expm1",
-        "log": "log ln",
         "log1p": "log1p",
-        "sqrt": "sqrt",
         "√": "√",
         "cbrt": "cbrt ∛",
         "pow": "pow",
-        "abs": "abs fabs",
-        "floor": "floor",
-        "ceiling": "ceil ceiling",
-        "max": "max maximum",
-        "min": "min minimum",
-        "cosh": "cosh",
-        "sinh": "sinh",
-        "tanh": "tanh",
         "erf": "erf",
         "erfc": "erfc",
-        "Phi": "normcdf ndtr pnorm",
-        "LambertW": "lambertw productlog",
         "Indicator": "indicator",
         "ratio": "rational fraction",
     },

@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from proofs.language.functions import FUNCTIONS
 from proofs.language.parsing.limits import ReadingError
 from proofs.language.parsing.spellings import LETTERS, SYMBOLS
 from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source, Token, inside
 
 _CONSTANTS = ("e", "pi")
-_SPECIAL_FUNCTIONS = {"Phi": "Phi", "W": "LambertW", "W_0": "LambertW"}
+_SPECIAL_FUNCTIONS = {name: head.name for head, function in FUNCTIONS.items() for name in function.letters.split()}
 _INNER_FUNCTIONS = ("exp", "log", "ln", "sqrt", "max", "min", "abs", "floor", "ceil", "cosh", "sinh", "tanh")
 _FUNCTION_LIKE = re.compile(r"[fghA-Z]|phi|psi|zeta|gamma|Gamma|Psi|Omega|Theta")
 _GLUED = re.compile(r"(?:[A-Za-z]?(?:log|ln|sqrt))+[a-df-zA-Z]")  # As in nlogn.
