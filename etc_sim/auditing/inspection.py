@@ -8,12 +8,14 @@ import numpy as np
 
 from etc_sim.auditing import wording
 from etc_sim.auditing.episodes import reward_tables
-from etc_sim.auditing.episodes.runner import OutOfTime, Runner, Tally
+from etc_sim.auditing.episodes.runner import Factory, OutOfTime, Runner, Tally
 from etc_sim.auditing.episodes.scenarios import Episode, Size, roomy
 from etc_sim.auditing.episodes.shrinking import shorten, shrink
+from etc_sim.auditing.options import MAX_RUNS, checked_support, checked_timeout
 from etc_sim.auditing.results import Audit, Finding
 from etc_sim.auditing.stages import free_choices, frequencies, leftover_state, scripted, table_search
-from etc_sim.auditing.watchdog import Stalled
+from etc_sim.auditing.watchdog import Stalled, Watchdog
+from etc_sim.support.inputs import checked_rate, checked_seed, whole_number
 
 # Past this mk the probes cost too much to be run again just to name a fault.
 LARGEST_PROBE = 2500
@@ -29,9 +31,13 @@ class Plan:
 
 
 class Inspection:
-    def __init__(self, runner: Runner, *, runs: int, seed: int, false_alarm_rate: float) -> None:
-        self.runner, self.runs, self.seed, self.false_alarm_rate = runner, runs, seed, false_alarm_rate
-        self.rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[0]))
+    def __init__(
+        self, factory: Factory, reward_range: object, binary: bool, runs: int, seed: int, rate: float, timeout: float
+    ) -> None:
+        self.runner = Runner(factory, checked_support(reward_range, binary), Watchdog(checked_timeout(timeout)))
+        self.runs, self.seed = whole_number(runs, "runs", least=0, most=MAX_RUNS), checked_seed(seed)
+        self.false_alarm_rate = checked_rate(rate)
+        self.rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[0]))
         self.findings: dict[str, Finding] = {}
         self.notes: list[str] = []
         self.tried: list[str] = []
@@ -45,15 +51,8 @@ class Inspection:
             self._report("never-returns", Episode(*self.runner.running, self.runner.support, ("", str(stall))))
         if self.findings:
             self.notes.append("The audit ends with the first stage that finds a fault: mend these and run it again.")
-        findings = tuple(self.findings.values())
-        return Audit(
-            findings,
-            tuple(self.notes),
-            tuple(self.tried),
-            self.false_alarm_rate,
-            self.detectable_effect,
-            self.timed_out,
-        )
+        findings, notes, tried = tuple(self.findings.values()), tuple(self.notes), tuple(self.tried)
+        return Audit(findings, notes, tried, self.false_alarm_rate, self.detectable_effect, self.timed_out)
 
     def _follow(self, plan: Plan) -> None:
         self._stage("scripted rewards", self._probe, plan.scripted)

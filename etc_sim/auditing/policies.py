@@ -9,11 +9,10 @@ from etc_sim.auditing.episodes import reward_tables
 from etc_sim.auditing.episodes.runner import Factory, Runner
 from etc_sim.auditing.episodes.scenarios import Scenario, Size, roomy
 from etc_sim.auditing.inspection import Inspection, Plan
-from etc_sim.auditing.options import MAX_RUNS, check_signature, checked_support, checked_timeout
+from etc_sim.auditing.options import check_signature
 from etc_sim.auditing.results import Audit
 from etc_sim.auditing.stages import table_search
-from etc_sim.auditing.watchdog import Watchdog
-from etc_sim.support.inputs import Number, checked_rate, checked_seed, whole_number
+from etc_sim.support.inputs import Number, whole_number
 
 MAX_TUNED_ARMS = 10
 
@@ -40,7 +39,7 @@ def audit(
     A round that takes `timeout` seconds is a finding, and a stage that takes that long leaves the audit undecided.
     """
     check_signature(factory, "factory(k, m, n, seed)")
-    return _inspection(factory, reward_range, binary, runs, seed, false_alarm_rate, timeout).run(_plan)
+    return Inspection(factory, reward_range, binary, runs, seed, false_alarm_rate, timeout).run(_plan)
 
 
 def audit_tuned(
@@ -63,7 +62,7 @@ def audit_tuned(
     if explore is not None:
         check_signature(explore, "explore(gap, n)")
     arms = whole_number(arms, "arms", least=2, most=MAX_TUNED_ARMS)
-    inspection = _inspection(factory, reward_range, binary, runs, seed, false_alarm_rate, timeout)
+    inspection = Inspection(factory, reward_range, binary, runs, seed, false_alarm_rate, timeout)
     return inspection.run(lambda inspection: _tuned_plan(inspection, arms, explore))
 
 
@@ -101,20 +100,3 @@ def _apparent_m(runner: Runner, size: Size) -> int:
     traces = [runner.play(Scenario(size, table, seed), judged=False).played for seed in seeds for table in tables]
     pulls = [count for trace in traces for arm, count in Counter(trace).items() if arm != trace[-1]]
     return min(statistics.median_low(pulls or [1]), size.horizon // size.arms)
-
-
-def _inspection(
-    factory: Factory,
-    reward_range: Sequence[Number] | None,
-    binary: bool,
-    runs: int,
-    seed: int,
-    false_alarm_rate: float,
-    timeout: float,
-) -> Inspection:
-    return Inspection(
-        Runner(factory, checked_support(reward_range, binary), Watchdog(checked_timeout(timeout))),
-        runs=whole_number(runs, "runs", least=0, most=MAX_RUNS),
-        seed=checked_seed(seed),
-        false_alarm_rate=checked_rate(false_alarm_rate),
-    )

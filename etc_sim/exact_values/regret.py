@@ -38,9 +38,6 @@ class Enclosure(NamedTuple):
     regret: arb
     commit_probabilities: tuple[arb, ...]
 
-    def rounded(self, digits: int) -> Exact:
-        return Exact(certified(self.regret, digits), tuple(certified(p, digits) for p in self.commit_probabilities))
-
 
 def exact(bandit: Bandit, horizon: Number, explore: Number, *, ties: str = "random", digits: Number = 50) -> Exact:
     """ETC's expected regret, and its chance of committing to each arm, for Gaussian or Bernoulli arms.
@@ -48,7 +45,9 @@ def exact(bandit: Bandit, horizon: Number, explore: Number, *, ties: str = "rand
     ETC pulls each arm `explore` times, then an arm of greatest empirical mean until round `horizon`. Among tied arms it
     takes one at "random", or the "first".
     """
-    return enclose(bandit, horizon, explore, ties=ties, digits=digits).rounded(checked_digits(digits))
+    digits = checked_digits(digits)
+    regret, probabilities = enclose(bandit, horizon, explore, ties=ties, digits=digits)
+    return Exact(certified(regret, digits), tuple(certified(p, digits) for p in probabilities))
 
 
 def enclose(

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from etc_sim.model.bandit import Bandit
+from etc_sim.model.arrays import Floats
+from etc_sim.model.bandit import Bandit, check_bandit
 from etc_sim.support.display import Displayed
-from etc_sim.support.inputs import InputError, checked_schedule
+from etc_sim.support.inputs import checked_schedule
 
 
 @dataclass(frozen=True)
@@ -19,14 +19,13 @@ class Experiment(Displayed):
     explore: int
 
     def __post_init__(self) -> None:
-        if not isinstance(self.bandit, Bandit):
-            raise InputError(f"an experiment needs a Bandit, such as Bandit.gaussian([0, -1]), not {self.bandit!r}")
+        check_bandit(self.bandit)
         horizon, explore = checked_schedule(self.bandit.k, self.horizon, self.explore)
         object.__setattr__(self, "horizon", horizon)
         object.__setattr__(self, "explore", explore)
 
     @property
-    def means(self) -> NDArray[np.float64]:
+    def means(self) -> Floats:
         """The arms' means as floats, ready for numpy. `bandit.means` holds them exactly."""
         return np.array(self.bandit.means, dtype=float)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from etc_sim.model.arrays import ROUNDING
 from etc_sim.policies.interface import Play
-from etc_sim.support.inputs import MAX_HORIZON, TIE_RULES, checked_schedule, one_of, whole_number
+from etc_sim.support.inputs import TIE_RULES, checked_count, checked_schedule, one_of
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class ETC:
     ties: str = "random"
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "explore", whole_number(self.explore, "explore", least=1, most=MAX_HORIZON))
+        object.__setattr__(self, "explore", checked_count(self.explore, "explore"))
         object.__setattr__(self, "ties", one_of(self.ties, "ties", TIE_RULES))
 
     def __call__(self, k: int, horizon: int, runs: int, rng: np.random.Generator) -> Play:

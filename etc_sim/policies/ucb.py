@@ -7,10 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from etc_sim.policies.interface import Play
-from etc_sim.support.inputs import (
-    InputError,
-    exact_number,
-)
+from etc_sim.support.inputs import InputError, exact_number
 
 
 @dataclass(frozen=True, kw_only=True)

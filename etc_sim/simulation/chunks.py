@@ -11,7 +11,8 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future
 from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
+from functools import reduce
+from itertools import accumulate, islice
 from typing import Self
 
 import numpy as np
@@ -55,15 +56,14 @@ class Job:
     def chunks(self) -> range:
         return range(-(-self.runs // self.runs_per_chunk))
 
-    def run_chunks(self, chunks: range) -> tuple[int, Totals]:
-        """The number of runs in these chunks, and their totals."""
-        done = 0
-        totals: Totals = ()
-        for chunk in chunks:
-            rng = np.random.Generator(np.random.SFC64(np.random.SeedSequence(self.seed, spawn_key=(chunk,))))
-            runs = min(self.runs_per_chunk, self.runs - chunk * self.runs_per_chunk)
-            done, totals = done + runs, _add(totals, self.tally(rng, runs))
-        return done, totals
+    def run_chunks(self, chunks: range) -> Totals:
+        """The number of runs in these chunks, followed by their totals."""
+        return reduce(_add, map(self.run_chunk, chunks))
+
+    def run_chunk(self, chunk: int) -> Totals:
+        rng = np.random.Generator(np.random.SFC64(np.random.SeedSequence(self.seed, spawn_key=(chunk,))))
+        runs = min(self.runs_per_chunk, self.runs - chunk * self.runs_per_chunk)
+        return [runs, *self.tally(rng, runs)]
 
 
 def stop_if_cancelled() -> None:
@@ -84,19 +84,16 @@ def run(job: Job, *, workers: Number | None, executor: Executor | None, progress
     else:
         workers = workers or REMOTE_WORKERS
         results = _on_executor(job, executor, workers, min(CHUNKS_PER_REMOTE_TASK, 1 + len(job.chunks) // workers))
-    done = 0
-    totals: Totals = ()
     with closing(results):
-        for runs, more in results:
-            done, totals = done + runs, _add(totals, more)
+        for done, *totals in accumulate(results, _add):  # noqa: B007
             if progress:
-                progress(done, job.runs)
+                progress(int(done), job.runs)
     return totals
 
 
-def _on_threads(job: Job, threads: int) -> Generator[tuple[int, Totals], None, None]:
+def _on_threads(job: Job, threads: int) -> Generator[Totals, None, None]:
     if threads == 1:
-        yield from (job.run_chunks(range(chunk, chunk + 1)) for chunk in job.chunks)
+        yield from map(job.run_chunk, job.chunks)
         return
     cancelled = threading.Event()
     with ThreadPoolExecutor(threads, initializer=setattr, initargs=(_this_thread, "cancelled", cancelled)) as pool:
@@ -106,10 +103,10 @@ def _on_threads(job: Job, threads: int) -> Generator[tuple[int, Totals], None, N
             cancelled.set()
 
 
-def _on_executor(job: Job, executor: Executor, workers: int, batch: int) -> Generator[tuple[int, Totals], None, None]:
+def _on_executor(job: Job, executor: Executor, workers: int, batch: int) -> Generator[Totals, None, None]:
     """Keep two tasks a worker in flight: submitting them all would take memory in proportion to the runs."""
     batches = (job.chunks[first : first + batch] for first in job.chunks[::batch])
-    pending: set[Future[tuple[int, Totals]]] = set()
+    pending: set[Future[Totals]] = set()
     try:
         while True:
             for chunks in islice(batches, 2 * workers - len(pending)):
@@ -125,7 +122,7 @@ def _on_executor(job: Job, executor: Executor, workers: int, batch: int) -> Gene
 
 
 def _add(totals: Totals, more: Totals) -> Totals:
-    return [a + b for a, b in zip(totals, more, strict=True)] if totals else more
+    return [a + b for a, b in zip(totals, more, strict=True)]
 
 
 def _cores() -> int:

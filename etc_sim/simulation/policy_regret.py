@@ -17,14 +17,7 @@ from etc_sim.simulation.commits import Estimate
 from etc_sim.simulation.dependence import WatchedGenerator, dependent_round, looks_shared
 from etc_sim.simulation.rounds import play
 from etc_sim.support.display import table
-from etc_sim.support.inputs import (
-    MAX_HORIZON,
-    Number,
-    checked_rate,
-    checked_runs,
-    checked_seed,
-    whole_number,
-)
+from etc_sim.support.inputs import Number, checked_count, checked_rate, checked_runs, checked_seed
 
 # Rough nanoseconds: for each run in a round, and for the numpy calls of a round however few its runs.
 COST_PER_PULL, COST_PER_ROUND = 40, 30_000
@@ -65,7 +58,7 @@ def simulate_policy(
     seen not to be, there is a warning, and the interval is every regret that is possible.
     """
     check_bandit(bandit)
-    horizon = whole_number(horizon, "horizon", least=1, most=MAX_HORIZON)
+    horizon = checked_count(horizon, "horizon")
     runs, seed = checked_runs(runs), checked_seed(seed)
     false_alarm_rate = checked_rate(false_alarm_rate)
     runs_per_chunk = max(256, min(5000, CELLS_PER_CHUNK // bandit.k))

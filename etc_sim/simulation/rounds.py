@@ -9,9 +9,7 @@ from etc_sim.model.bandit import Bandit
 from etc_sim.policies.interface import Policy
 from etc_sim.simulation import chunks
 from etc_sim.simulation.draws import pull
-from etc_sim.support.inputs import (
-    InputError,
-)
+from etc_sim.support.inputs import InputError
 
 
 def play(

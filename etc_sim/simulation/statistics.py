@@ -1,6 +1,7 @@
 """Tests and intervals that hold at every sample size: none rests on a normal approximation."""
 
 import math
+from bisect import bisect_left
 from decimal import Decimal
 from fractions import Fraction
 from statistics import NormalDist
@@ -18,7 +19,9 @@ Probability = float | Fraction | Decimal
 def p_value(successes: int, runs: int, probability: Probability) -> float:
     """The exact two-sided binomial test: twice the smaller tail. It is at most α with probability at most α."""
     successes, runs = _checked_counts(successes, runs)
-    return _p_value(successes, runs, _log_odds(probability))
+    log_odds = _log_odds(probability)
+    smaller = min(_log_at_least(successes, runs, log_odds), _log_at_least(runs - successes, runs, -log_odds))
+    return min(1.0, 2 * math.exp(smaller))
 
 
 def agrees(successes: int, runs: int, probability: Probability, *, false_alarm_rate: float) -> bool:
@@ -93,11 +96,6 @@ def _logistic(log_odds: float) -> float:
     return math.exp(-np.logaddexp(0, -log_odds))
 
 
-def _p_value(successes: int, runs: int, log_odds: float) -> float:
-    smaller = min(_log_at_least(successes, runs, log_odds), _log_at_least(runs - successes, runs, -log_odds))
-    return min(1.0, 2 * math.exp(smaller))
-
-
 def _log_mass(successes: int, runs: int, log_odds: float) -> float:
     # The terms are of size runs·log(runs) and nearly cancel, which floats cannot bear.
     with precision(30):
@@ -140,8 +138,4 @@ def _least_log_odds(successes: int, runs: int, tail: float) -> float:
 
 def _most_accepted(runs: int, log_odds: float, tail: float) -> int:
     """The greatest count s with P(S ≥ s) > tail."""
-    low, high = 0, runs + 1
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if _log_at_least(middle, runs, log_odds) > math.log(tail) else (low, middle)
-    return low
+    return bisect_left(range(1, runs + 1), True, key=lambda s: _log_at_least(s, runs, log_odds) <= math.log(tail))

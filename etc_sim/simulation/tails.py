@@ -27,16 +27,15 @@ from etc_sim.simulation.draws import BLOCK, ENGINES, RewardSums
 from etc_sim.support.balls import ball, certified, precision
 from etc_sim.support.display import Displayed, spelt
 from etc_sim.support.inputs import (
-    MAX_HORIZON,
     InputError,
     Number,
+    checked_count,
     checked_digits,
     checked_rate,
     checked_runs,
     checked_seed,
     exact_number,
     one_of,
-    whole_number,
 )
 
 SMALLEST_SIMULATED = 1e-280
@@ -56,6 +55,12 @@ class Tilt(NamedTuple):
 class TailEvent(Displayed, ABC):
     bandit: Bandit
     pulls: int
+
+    def __init__(self, bandit: Bandit, pulls: Number, arm: int) -> None:
+        check_exact_law(bandit)
+        if (number := exact_number(arm, "arm")) not in range(bandit.k):
+            raise InputError(f"arm must be a whole number from 0 to {bandit.k - 1}, not {arm}")
+        vars(self).update(bandit=bandit, pulls=checked_count(pulls, "pulls"), arm=int(number))
 
     @abstractmethod
     def _enclose(self, digits: int) -> arb:
@@ -111,13 +116,8 @@ class MeanTail(TailEvent):
     side: str
 
     def __init__(self, bandit: Bandit, pulls: Number, epsilon: Number, *, arm: int = 0, side: str = "upper") -> None:
-        vars(self).update(
-            bandit=bandit,
-            pulls=whole_number(pulls, "pulls", least=1, most=MAX_HORIZON),
-            epsilon=exact_number(epsilon, "epsilon"),
-            arm=_checked_arm(bandit, arm),
-            side=one_of(side, "side", ("upper", "lower")),
-        )
+        super().__init__(bandit, pulls, arm)
+        vars(self).update(epsilon=exact_number(epsilon, "epsilon"), side=one_of(side, "side", ("upper", "lower")))
         if self.epsilon < 0:
             raise InputError(f"epsilon must be at least 0, not {epsilon}")
 
@@ -155,11 +155,7 @@ class Misorder(TailEvent):
     arm: int
 
     def __init__(self, bandit: Bandit, pulls: Number, *, arm: int) -> None:
-        vars(self).update(
-            bandit=bandit,
-            pulls=whole_number(pulls, "pulls", least=1, most=MAX_HORIZON),
-            arm=_checked_arm(bandit, arm),
-        )
+        super().__init__(bandit, pulls, arm)
         if self.arm == bandit.best:
             raise InputError(f"arm {arm} is the best arm: choose another to compare with it")
 
@@ -177,14 +173,6 @@ class Misorder(TailEvent):
 
     def __str__(self) -> str:
         return f"arm {self.arm} looks as good as arm {self.bandit.best} after {self.pulls} pulls each of {self.bandit}"
-
-
-def _checked_arm(bandit: Bandit, arm: int) -> int:
-    check_exact_law(bandit)
-    number = exact_number(arm, "arm")
-    if number.denominator != 1 or not 0 <= number < bandit.k:
-        raise InputError(f"arm must be a whole number from 0 to {bandit.k - 1}, not {arm}")
-    return int(number)
 
 
 def _gaussian_tilt(signs: tuple[int, ...], pulls: int, shift: Fraction) -> Tilt:

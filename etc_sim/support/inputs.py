@@ -128,9 +128,14 @@ def one_of(value: object, name: str, choices: Sequence[Choice]) -> Choice:
     raise InputError(f"{name} must be {' or '.join(choices)}, not {reprlib.repr(value)}")
 
 
+def checked_count(count: object, name: str) -> int:
+    """A number of rounds or of pulls."""
+    return whole_number(count, name, least=1, most=MAX_HORIZON)
+
+
 def checked_horizon(k: int, horizon: object) -> int:
     """A horizon with room to try each of k arms."""
-    rounds = whole_number(horizon, "horizon", least=1, most=MAX_HORIZON)
+    rounds = checked_count(horizon, "horizon")
     if rounds < k:
         raise InputError(f"a horizon of {rounds} is too short to try each of {k} arms once")
     return rounds
@@ -139,7 +144,7 @@ def checked_horizon(k: int, horizon: object) -> int:
 def checked_schedule(k: int, horizon: object, explore: object) -> tuple[int, int]:
     """The horizon n and the pulls m of each arm, with 1 ≤ m and mk ≤ n."""
     n = checked_horizon(k, horizon)
-    m = whole_number(explore, "explore", least=1, most=MAX_HORIZON)
+    m = checked_count(explore, "explore")
     if m * k > n:
         raise InputError(
             f"exploring {k} arms {m} times each takes {m * k} rounds, more than the horizon of {n}: "

@@ -1,6 +1,7 @@
 """Global minima over the integers from 1 up, of functions whose values are balls."""
 
 import heapq
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from functools import cache
 
@@ -33,10 +34,7 @@ def least_of_convex(function: Function, most: int) -> int:
     low, high = 0, 1
     while falls_after(high):
         low, high = high, min(2 * high, most)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if falls_after(middle) else (low, middle)
-    return high
+    return low + 1 + bisect_left(range(low + 1, high), True, key=lambda m: not falls_after(m))
 
 
 def contenders(value: Callable[[int], arb], floor: Callable[[int, int], arb], slope: arb, most: int) -> list[int]:

@@ -2,11 +2,12 @@
 
 import math
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from flint import arb
 
@@ -17,7 +18,7 @@ from proofs.crosscheck.instances import Instance
 from proofs.crosscheck.measurements import FALSE_ALARM_RATE, Measurement, simulated_ball
 from proofs.crosscheck.results import Check, Comparison
 from proofs.crosscheck.rewards import Measure
-from proofs.crosscheck.trials import BITS, Examiner, Trial
+from proofs.crosscheck.trials import BITS, Examiner, tally
 from proofs.language import balls
 from proofs.tactics.statements import Statement
 
@@ -65,15 +66,17 @@ def cross_check(statement: Statement) -> list[Check]:
     if examiner.space.strangers or not examiner.space.bounds_expectation:
         return []
     if examiner.space.only_simulated:
-        return against_simulation_alone(statement.name, examiner)
+        return against_simulation(statement.name, examiner)
     chosen = [*filter(None, map(examiner.trial, _showcases(examiner, _SHOWCASES)))]
     rng = random.Random(0)
     admitted = filter(None, (examiner.admitted(examiner.space.draw(rng)) for _ in range(MAX_DRAWS)))
     drawn = [*islice(filter(None, map(examiner.trial, admitted)), RANDOM_INSTANCES)]
     if not chosen + drawn:
         return []
-    simulation = _against_simulation(statement.name, examiner, [trial.instance for trial in chosen or drawn[:5]])
-    return [_against_exact_values(statement.name, examiner, chosen + drawn), *simulation]
+    simulation = against_simulation(statement.name, examiner, [trial.instance for trial in chosen or drawn[:5]])
+    broken = next((trial for trial in chosen + drawn if trial.holds is False), None)
+    message = examiner.failure(broken.instance) if broken else tally(chosen + drawn)
+    return [Check(f"{statement.name}: exact values", not broken, message), *simulation]
 
 
 def library_checks(theorem: Statement) -> list[Check]:
@@ -105,67 +108,33 @@ def _showcases(examiner: Examiner, wishes: Iterable[dict[str, Any]]) -> Iterable
     return found.values()
 
 
-def _against_exact_values(name: str, examiner: Examiner, trials: list[Trial]) -> Check:
-    name = f"{name}: exact values"
-    if broken := next((trial for trial in trials if trial.holds is False), None):
-        return Check(name, False, examiner.failure(broken.instance))
-    ties = sum(trial.holds is None for trial in trials)
-    return Check(name, True, counted(len(trials), "instance") + f", {ties} too close to call" * bool(ties))
-
-
-class _Simulated(NamedTuple):
-    """An instance, the interval of each measurement in it, and what those say of the claim."""
-
-    instance: Instance
-    intervals: dict[Measurement, arb]
-    holds: bool | None
-
-
-def _simulated(examiner: Examiner, instances: Iterable[Instance]) -> Iterator[_Simulated]:
-    intervals: dict[Measurement, arb] = {}
-
-    def measure(measurement: Measurement) -> arb:
-        return intervals.setdefault(measurement, simulated_ball(measurement))
-
-    for instance in instances:
-        intervals.clear()
-        try:
-            with working_bits(BITS):
-                holds = instance.evaluator(measure).truth(examiner.sequent.claim)
-        except ValueError:  # Too rare or too long to simulate.
-            continue
-        if intervals:
-            yield _Simulated(instance, dict(intervals), holds)
-
-
-def _against_simulation(name: str, examiner: Examiner, instances: Iterable[Instance]) -> list[Check]:
-    runs = [*_simulated(examiner, instances)]
-    faults = [
-        f"at {run.instance}\nsimulated {float(seen.lower()):.6g} to {float(seen.upper()):.6g}, "
-        f"but the exact value is {float(examiner.exact(measurement)):.6g}"
-        for run in runs
-        for measurement, seen in run.intervals.items()
-        if not seen.overlaps(examiner.exact(measurement))
-    ]
-    return _summed_up(name, examiner, runs, faults, examiner.exact)
-
-
-def against_simulation_alone(name: str, examiner: Examiner) -> list[Check]:
-    """For a regret that has no exact value. The check fails only if a whole interval lies beyond the bound."""
-    runs = [*_simulated(examiner, _showcases(examiner, _SIMULATED_SHOWCASES))]
-    faults = [f"at {run.instance}\nthe simulation contradicts the claim" for run in runs if run.holds is False]
-    return _summed_up(name, examiner, runs, faults, None)
-
-
-def _summed_up(
-    name: str, examiner: Examiner, runs: list[_Simulated], faults: list[str], exact: Measure | None
-) -> list[Check]:
-    if not runs:
-        return []
-    comparisons = tuple(comparison for run in runs for comparison in _compared(examiner, run.instance, exact))
-    rate = FALSE_ALARM_RATE * len({measurement for run in runs for measurement in run.intervals})
+def against_simulation(name: str, examiner: Examiner, instances: Iterable[Instance] = ()) -> list[Check]:
+    """Each interval must hold the exact value. Where there is none, it must not lie wholly beyond the bound."""
+    exact = None if examiner.space.only_simulated else examiner.exact
+    instances = instances or _showcases(examiner, _SIMULATED_SHOWCASES)
+    runs = [*filter(None, (_simulated(examiner, instance) for instance in instances))]
+    faults, comparisons = [], []
+    for instance, intervals, holds in runs:
+        comparisons += _compared(examiner, instance, exact)
+        if not exact and holds is False:
+            faults.append(f"at {instance}\nthe simulation contradicts the claim")
+        for measurement, seen in intervals.items():
+            if exact and not seen.overlaps(truth := exact(measurement)):
+                span = f"{float(seen.lower()):.6g} to {float(seen.upper()):.6g}"
+                faults.append(f"at {instance}\nsimulated {span}, but the exact value is {float(truth):.6g}")
+    rate = FALSE_ALARM_RATE * len({measurement for _, intervals, _ in runs for measurement in intervals})
     message = faults[0] if faults else counted(len(runs), "instance")
-    return [Check(f"{name}: simulation", not faults, message, rate, comparisons)]
+    return [Check(f"{name}: simulation", not faults, message, rate, tuple(comparisons))] if runs else []
+
+
+def _simulated(examiner: Examiner, instance: Instance) -> tuple[Instance, dict[Measurement, arb], bool | None] | None:
+    """With the interval of each measurement in it, and what those say of the claim. None if it is too rare or long."""
+    intervals: dict[Measurement, arb] = {}
+    with suppress(ValueError, ArithmeticError), working_bits(BITS):
+        evaluator = instance.evaluator(lambda each: intervals.setdefault(each, simulated_ball(each)))
+        holds = evaluator.truth(examiner.sequent.claim)
+        return (instance, intervals, holds) if intervals else None
+    return None
 
 
 def _compared(examiner: Examiner, instance: Instance, exact: Measure | None) -> list[Comparison]:

@@ -7,14 +7,13 @@ from functools import reduce
 from itertools import product
 from typing import Any
 
-from etc_sim.support.display import counted
 from proofs.claims.term_input import claim_of
 from proofs.claims.workers import decide_by
-from proofs.crosscheck.checks import against_simulation_alone
+from proofs.crosscheck.checks import against_simulation
 from proofs.crosscheck.models.games import ARMS
 from proofs.crosscheck.parameters import LAW, Parameter, Setting
 from proofs.crosscheck.results import Check, ConjectureResult
-from proofs.crosscheck.trials import Examiner, Trial
+from proofs.crosscheck.trials import Examiner, Trial, tally
 from proofs.language.parsing import ReadingError
 from proofs.language.sequents import Sequent
 from proofs.tactics.statements import Statement
@@ -34,7 +33,7 @@ def attack(statement: Statement) -> tuple[ConjectureResult, list[Check]]:
 
     if examiner.space.strangers:
         return left_open(f"not tried: {examiner.obstacle()}"), []
-    if (name := examiner.space.only_simulated) and (checks := against_simulation_alone(statement.name, examiner)):
+    if (name := examiner.space.only_simulated) and (checks := against_simulation(statement.name, examiner)):
         return left_open(f"{name} has no exact values, so it was only held to simulation"), checks
     search = _Search(examiner)
     found = search.counterexample()
@@ -137,14 +136,9 @@ class _Search:
         for each in self._parameters:
             values = {trial.instance.setting[each] for trial in trials}
             if each is LAW:
-                ranges.append(
-                    " and ".join(sorted({law.partition(",")[0].title() for law in values})[::-1]) + " rewards"
-                )
+                laws = sorted({law.partition(",")[0].title() for law in values}, reverse=True)
+                ranges.append(f"{' and '.join(laws)} rewards")
             elif each in self._counts or len(each.values) > 10:
                 low, high = (f"{float(end(values)):g}" for end in (min, max))
                 ranges.append(f"{each.name} = {low}" if low == high else f"{each.name} from {low} to {high}")
-        ties = sum(trial.holds is None for trial in trials)
-        close = f", {ties:,} of them too close to call" * bool(ties)
-        return "\n".join(
-            filter(None, [f"no counterexample in {counted(len(trials), 'instance')}{close}", ", ".join(ranges)])
-        )
+        return "\n".join(filter(None, [f"no counterexample in {tally(trials)}", ", ".join(ranges)]))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from etc_sim.support.balls import working_bits
+from etc_sim.support.display import counted
 from proofs.crosscheck.instances import Instance, Space, primitive
 from proofs.crosscheck.measurements import exact_ball
 from proofs.crosscheck.models import MODELS
@@ -30,6 +31,11 @@ class Trial:
     instance: Instance
     holds: bool | None
     tightness: float
+
+
+def tally(trials: list[Trial]) -> str:
+    ties = sum(trial.holds is None for trial in trials)
+    return counted(len(trials), "instance") + f", {ties:,} too close to call" * bool(ties)
 
 
 class Examiner:

@@ -3,6 +3,7 @@
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from etc_sim import Bandit, Estimate, Simulation, exact, simulate
@@ -86,20 +87,8 @@ def regret(
     truth = exact(bandit, horizon, explore, ties=ties, digits=digits)
     theorem, values = regret_theorem(bandit)
     bound = theorem.evaluate(n=horizon, m=explore, digits=digits, **values)
-    simulated = None
-    if runs:
-        simulated = simulate(
-            bandit,
-            horizon,
-            explore,
-            runs=runs,
-            seed=seed,
-            ties=ties,
-            engine=engine,
-            workers=workers,
-            executor=executor,
-            progress=progress,
-        )
+    run = partial(simulate, bandit, horizon, explore, runs=runs, seed=seed, ties=ties, engine=engine)
+    simulated = run(workers=workers, executor=executor, progress=progress) if runs else None
     return RegretComparison(
         bandit, horizon, explore, ties, theorem.name, bound, truth.regret, truth.commit_probabilities, simulated
     )

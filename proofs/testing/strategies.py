@@ -11,7 +11,7 @@ from typing import Literal
 from hypothesis import strategies as st
 
 from etc_sim import Bandit, Experiment, InputError
-from etc_sim.support.inputs import MAX_ARMS, MAX_HORIZON, Number, exact_number, one_of, whole_number
+from etc_sim.support.inputs import MAX_ARMS, MAX_HORIZON, Number, checked_count, exact_number, one_of, whole_number
 
 LAWS: tuple[Literal["gaussian", "bernoulli"], ...] = ("gaussian", "bernoulli")
 
@@ -37,7 +37,7 @@ def bandits(
     if law == "bernoulli" and exact_number(sigma, "sigma") not in (1, Fraction(1, 2)):
         raise InputError("Bernoulli arms have σ = 1/2, and take no other sigma")
     scale = Bandit(law, (Fraction(0),), exact_number(sigma, "sigma")).sigma
-    pulls = whole_number(explore, "explore", least=1, most=MAX_HORIZON)
+    pulls = checked_count(explore, "explore")
     gap = _log_scale(*_signal_range(signal)).map(lambda level: scale * _two_digits(math.sqrt(level / pulls)))
     fewest, most = _arms_range(arms)
 
@@ -74,7 +74,7 @@ def experiments(
     bandits(rewards=rewards, arms=arms, sigma=sigma, signal=signal)  # Refuse bad arguments now, not at the first draw.
     most_arms = _arms_range(arms)[1]
     longest = whole_number(max_horizon, "max_horizon", least=most_arms + 1, most=MAX_HORIZON)
-    most_pulls = min(whole_number(max_explore, "max_explore", least=1, most=MAX_HORIZON), (longest - 1) // most_arms)
+    most_pulls = min(checked_count(max_explore, "max_explore"), (longest - 1) // most_arms)
 
     @st.composite
     def experiment(draw: st.DrawFn) -> Experiment:

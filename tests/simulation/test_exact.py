@@ -84,7 +84,7 @@ def test_balls_hold_the_truth_at_any_digits(law, means, explore, ties, digits):
         assert sum(fine.commit_probabilities).contains(1)
     assert coarse.regret.overlaps(fine.regret)
     assert all(map(arb.overlaps, coarse.commit_probabilities, fine.commit_probabilities))
-    assert relative_error(coarse.rounded(digits).regret, fine.rounded(60).regret) <= 10.0 ** (1 - digits)
+    assert relative_error(certified(coarse.regret, digits), certified(fine.regret, 60)) <= 10.0 ** (1 - digits)
 
 
 @pytest.mark.parametrize("start", [-40, 0, 7])

@@ -38,9 +38,7 @@ def first_draw(rng, runs):
 
 
 def test_chunks_and_seeds_have_streams_of_their_own():
-    draws = [
-        chunks.Job(first_draw, 3, seed, 1, 1).run_chunks(range(c, c + 1))[1][0] for seed in range(3) for c in range(3)
-    ]
+    draws = [chunks.Job(first_draw, 3, seed, 1, 1).run_chunk(c)[1] for seed in range(3) for c in range(3)]
     assert len(set(draws)) == 9
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import pytest
 from sympy import exp
 
-from proofs import P, conjecture
+from proofs import E, P, conjecture
 from proofs.crosscheck import checks
 from proofs.library import Subgaussian
 from proofs.library.symbols import X, eps, n
@@ -27,3 +27,10 @@ def test_the_results_can_be_written(monkeypatch, claim):
     assert exact.ok
     assert simulation.ok
     assert "n = 1," in json.dumps(asdict(simulation), default=str, allow_nan=False)
+
+
+def test_a_rate_beyond_a_float_is_not_simulated():
+    @conjecture(given=[Subgaussian(X, 1)], claim=E(exp(10**400 * X)) >= 1)
+    def true(): ...
+
+    assert [check.ok for check in checks.cross_check(true)] == [True]

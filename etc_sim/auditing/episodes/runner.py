@@ -92,12 +92,10 @@ class Runner:
             raise OutOfTime
         return episode
 
-    def each(self, size: Size, tables: Iterable[Table], seeds: Iterable[int] = (0,)) -> Iterator[Episode]:
-        """Play the tables that the policy supports, under each seed."""
-        supported = list(filter(self.support.admits, tables))
-        return (
-            self.play(Scenario(size, table, seed, stop=size.probed_rounds)) for seed in seeds for table in supported
-        )
+    def each(self, size: Size, tables: Iterable[Table], seeds: range = range(1), stop: int = 0) -> Iterator[Episode]:
+        """Play the tables that the policy supports, under each seed, for a probe's rounds or up to `stop`."""
+        supported, stop = list(filter(self.support.admits, tables)), stop or size.probed_rounds
+        return (self.play(Scenario(size, table, seed, stop=stop)) for seed in seeds for table in supported)
 
     def _record(self, episode: Episode) -> None:
         self.tally.add(episode)

@@ -3,9 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from typing import Self
 
 Script = tuple[float, ...]
 """The rewards of one arm, by pull number. The last one repeats."""
@@ -56,8 +57,8 @@ class Scenario:
     def rounds(self) -> int:
         return min(self.size.horizon, self.stop or self.size.horizon)
 
-    def reseeded(self, seed: int) -> "Scenario":
-        return Scenario(self.size, self.rewards, seed, self.earlier, self.stop)
+    def reseeded(self, seed: int) -> Self:
+        return replace(self, seed=seed)
 
 
 def first_rewards(script: Script, count: int) -> Script:

@@ -26,8 +26,8 @@ def shrink(runner: Runner, episode: Episode, family: Family) -> Episode:
     """Lower n, k and m with other tables of the family that found the fault, and then simplify the rewards."""
     with suppress(OutOfTime):
         if episode.size.gap is None:
-            for lower in (_lower_horizon, _lower_arms, _lower_explore, _lower_horizon):
-                episode = lower(runner, episode, family)
+            for field in ("horizon", "arms", "explore", "horizon"):
+                episode = _lowered(runner, episode, family, field)
         for simplify in (_without_later_rewards, _constant, _rounded):
             candidates = (replace(episode.scenario, rewards=table) for table in simplify(episode))
             episode = next(filter(None, (runner.shows(each, episode.symptom) for each in candidates)), episode)
@@ -59,30 +59,19 @@ def _fails_at(runner: Runner, episode: Episode, family: Family, *sizes: Size) ->
     return None
 
 
-def _lower_horizon(runner: Runner, episode: Episode, family: Family) -> Episode:
-    size = episode.size
+def _lowered(runner: Runner, episode: Episode, family: Family, field: str) -> Episode:
+    size, scenario = episode.size, episode.scenario
 
-    def attempt(horizon: int) -> Episode | None:
-        return runner.shows(replace(episode.scenario, size=replace(size, horizon=horizon)), episode.symptom)
+    def attempt(value: int) -> Episode | None:
+        smaller = replace(size, **{field: value})
+        if field == "horizon":
+            return runner.shows(replace(scenario, size=smaller), episode.symptom)
+        # With as many rounds after the commit as before, and with the same horizon.
+        shorter = replace(smaller, horizon=smaller.budget + size.horizon - size.budget)
+        return _fails_at(runner, episode, family, shorter, smaller)
 
-    return _least(max(size.budget + 1, episode.departure), size.horizon, attempt) or episode
-
-
-def _resized(size: Size, arms: int, explore: int) -> tuple[Size, Size]:
-    """With as many rounds after the commit as before, and with the same horizon."""
-    return Size(arms, explore, arms * explore + size.horizon - size.budget), Size(arms, explore, size.horizon)
-
-
-def _lower_arms(runner: Runner, episode: Episode, family: Family) -> Episode:
-    size = episode.size
-    found = _least(2, size.arms, lambda arms: _fails_at(runner, episode, family, *_resized(size, arms, size.explore)))
-    return found or episode
-
-
-def _lower_explore(runner: Runner, episode: Episode, family: Family) -> Episode:
-    size = episode.size
-    found = _least(1, size.explore, lambda m: _fails_at(runner, episode, family, *_resized(size, size.arms, m)))
-    return found or episode
+    least = {"horizon": max(size.budget + 1, episode.departure), "arms": 2, "explore": 1}[field]
+    return _least(least, getattr(size, field), attempt) or episode
 
 
 def _without_later_rewards(episode: Episode) -> Iterator[Table]:

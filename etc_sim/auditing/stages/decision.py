@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from etc_sim.auditing.episodes import reward_tables
 from etc_sim.auditing.episodes.runner import Runner
-from etc_sim.auditing.episodes.scenarios import Episode, Scenario, Size, Symptom, Table
+from etc_sim.auditing.episodes.scenarios import Episode, Size, Symptom, Table
 
 # Every statistic agrees on constant rewards, so those come first. One fault fails the later families as well.
 CONSTANT_PROBES: list[tuple[str, reward_tables.Family]] = [
@@ -25,8 +25,7 @@ def _misjudges(episode: Episode) -> bool:
 
 def _misjudged(runner: Runner, size: Size, tables: Iterable[Table], seeds: range = SEEDS) -> Episode | None:
     """The first table on which the policy commits wrongly, other than by a rare accident."""
-    supported = list(filter(runner.support.admits, tables))
-    episodes = (runner.play(Scenario(size, table, seed, stop=size.budget + 1)) for seed in seeds for table in supported)
+    episodes = runner.each(size, tables, seeds, stop=size.budget + 1)
     return next((episode for episode in episodes if _misjudges(episode) and runner.recurs(episode, _misjudges)), None)
 
 

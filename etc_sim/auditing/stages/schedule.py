@@ -39,6 +39,9 @@ class Survey:
     def regular(self) -> bool:
         return not any(_overspends(episode) or _switches(episode) for episode in self.episodes)
 
+    def changes_late(self, episode: Episode) -> bool:
+        return bool(episode.symptom) and not episode.error and episode.last_change > self.exploration
+
     def faults(self) -> Iterator[tuple[str, Evidence]]:
         """The kinds of fault that explain the episodes, each with a test for an episode that shows it."""
         overspends = any(map(_overspends, self.episodes))
@@ -111,11 +114,7 @@ def schedule_faults(surveys: Sequence[Survey]) -> Iterator[tuple[str, Episode]]:
 def keeps_learning(runner: Runner, survey: Survey) -> Iterator[Episode]:
     """Episodes where the policy drops its arm because the rewards collapse once it has stopped exploring."""
     size, end = survey.size, survey.exploration
-    after = size.explore + end - size.budget
-
-    def shows(episode: Episode) -> bool:
-        return bool(episode.symptom) and not episode.error and episode.last_change > end
-
+    after, shows = size.explore + end - size.budget, survey.changes_late
     # A policy that explores wrongly may still be exploring then, so it must also react to a much later collapse.
     late = reward_tables.collapses(size, runner.support, size.probed_rounds // 2)
     if not (survey.regular or any(map(shows, runner.each(size, late)))):
@@ -128,11 +127,7 @@ def keeps_learning(runner: Runner, survey: Survey) -> Iterator[Episode]:
 
 
 def redraws_ties(runner: Runner, survey: Survey) -> Iterator[Episode]:
-    size = survey.size
-
-    def shows(episode: Episode) -> bool:
-        return bool(episode.symptom) and not episode.error and episode.last_change > survey.exploration
-
+    size, shows = survey.size, survey.changes_late
     tables = [*reward_tables.all_tied(size, runner.support), *reward_tables.some_tied(size, runner.support)]
     return (
         episode for episode in runner.each(size, tables, range(2)) if shows(episode) and runner.recurs(episode, shows)

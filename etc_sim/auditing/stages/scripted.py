@@ -71,11 +71,7 @@ def name_by_experiment(runner: Runner, episode: Episode) -> str:
         kind = "redraws-ties"
     else:
         return name_by_symptom(episode)
-    return kind if runner.recurs(episode, _like(episode)) else name_by_symptom(episode)
-
-
-def _like(episode: Episode) -> schedule.Evidence:
-    return lambda other: other.symptom is episode.symptom
+    return kind if runner.recurs(episode, lambda again: again.symptom is episode.symptom) else name_by_symptom(episode)
 
 
 def _needs_tie(runner: Runner, episode: Episode) -> bool:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from etc_sim.auditing.episodes import reward_tables
+from etc_sim.auditing.episodes import reward_tables as tables
 from etc_sim.auditing.episodes.reward_tables import Family
 from etc_sim.auditing.episodes.runner import Runner
 from etc_sim.auditing.episodes.scenarios import Episode, Scenario, Size, Support, Table
@@ -15,19 +14,8 @@ from etc_sim.auditing.episodes.scenarios import Episode, Scenario, Size, Support
 SEED_LIMIT = 2**31 - 2**10
 """Seeds fit a signed 32-bit integer, with room for the small offsets that the audit and the policy add."""
 
-SCRIPTED = (
-    reward_tables.clear_winners,
-    reward_tables.collapses,
-    reward_tables.all_tied,
-    reward_tables.some_tied,
-    reward_tables.deciding_rewards,
-)
-CONSTANTS = (
-    reward_tables.fine_differences,
-    reward_tables.large_rewards,
-    reward_tables.negative_rewards,
-    reward_tables.extreme_rewards,
-)
+SCRIPTED = (tables.clear_winners, tables.collapses, tables.all_tied, tables.some_tied, tables.deciding_rewards)
+CONSTANTS = (tables.fine_differences, tables.large_rewards, tables.negative_rewards, tables.extreme_rewards)
 
 
 @dataclass(frozen=True)
@@ -47,15 +35,12 @@ def first_failure(runner: Runner, trials: Iterable[Trial], rng: np.random.Genera
     return None
 
 
-def _some(family: Family, start: int, stop: int, size: Size, support: Support) -> Iterator[Table]:
-    return islice(filter(support.admits, family(size, support)), start, stop)
+def _one(family: Family, place: int) -> Family:
+    return lambda size, support: islice(filter(support.admits, family(size, support)), place, place + 1)
 
 
 def _random(rng: np.random.Generator) -> list[Family]:
-    return [
-        reward_tables.seeded(family, int(rng.integers(SEED_LIMIT)))
-        for family in (reward_tables.photo_finishes, reward_tables.noise)
-    ]
+    return [tables.seeded(family, int(rng.integers(SEED_LIMIT))) for family in (tables.photo_finishes, tables.noise)]
 
 
 def random_tables(rng: np.random.Generator) -> Iterator[Trial]:
@@ -71,26 +56,24 @@ def random_tables(rng: np.random.Generator) -> Iterator[Trial]:
             yield Trial(Size(arms, explore, budget + 1), SCRIPTED)
     for arms, explore in ((2, 10), (3, 25), (7, 2)):
         size = Size(arms, explore, 3 * arms * explore)
-        yield Trial(size, [*SCRIPTED, reward_tables.uneven_rewards, *CONSTANTS], stop=2 * size.budget + 2)
+        yield Trial(size, [*SCRIPTED, tables.uneven_rewards, *CONSTANTS], stop=2 * size.budget + 2)
 
 
 def given_sizes(sizes: Iterable[Size], rng: np.random.Generator) -> Iterator[Trial]:
     """For a policy that picks its own m, whose sizes cannot be chosen freely."""
     for size in sizes:
         draws = [family for _ in range(1 + 2000 // size.horizon // 4) for family in _random(rng)]
-        yield Trial(
-            size, [*SCRIPTED, *draws] if size.horizon < 50_000 else [partial(_some, reward_tables.collapses, 1, 2)]
-        )
+        yield Trial(size, [*SCRIPTED, *draws] if size.horizon < 50_000 else [_one(tables.collapses, 1)])
 
 
 def large_sizes(rng: np.random.Generator) -> Iterator[Trial]:
     """Just past the usual caps, window lengths and integer widths."""
     for arms, explore in ((10, 3), (11, 1), (13, 2), (17, 2), (33, 1), (70, 2), (130, 1), (300, 1), (2, 130), (3, 300)):
         yield Trial(Size(arms, explore, (arms + 2) * explore + 7), [*SCRIPTED, *_random(rng)])
-    yield Trial(Size(12, 100, 1210), [reward_tables.clear_winners, *_random(rng)])
-    yield Trial(Size(2, 1100, 2210), [reward_tables.clear_winners, reward_tables.deciding_rewards, *_random(rng)])
-    yield Trial(Size(2, 5200, 10_410), [reward_tables.clear_winners, _random(rng)[0]])
-    yield Trial(Size(2, 66_000, 132_010), [partial(_some, _late_winner, 0, 1)])
+    yield Trial(Size(12, 100, 1210), [tables.clear_winners, *_random(rng)])
+    yield Trial(Size(2, 1100, 2210), [tables.clear_winners, tables.deciding_rewards, *_random(rng)])
+    yield Trial(Size(2, 5200, 10_410), [tables.clear_winners, _random(rng)[0]])
+    yield Trial(Size(2, 66_000, 132_010), [_one(_late_winner, 0)])
 
 
 def _late_winner(size: Size, support: Support) -> Iterator[Table]:
@@ -98,16 +81,16 @@ def _late_winner(size: Size, support: Support) -> Iterator[Table]:
     third = size.explore // 3
     winner = support.scaled([0] * third + [1] * (size.explore - 2 * third) + [0])
     loser = support.scaled([1] * (third // 4) + [0] * (size.explore - 2 * (third // 4)) + [1])
-    yield reward_tables.one_against_rest(size, size.arms - 1, winner, loser)
+    yield tables.one_against_rest(size, size.arms - 1, winner, loser)
 
 
 def long_horizons(rng: np.random.Generator) -> Iterator[Trial]:
-    collapse, tie = partial(_some, reward_tables.collapses, 1, 2), partial(_some, reward_tables.all_tied, 0, 1)
+    collapse, tie = _one(tables.collapses, 1), _one(tables.all_tied, 0)
     # A horizon can change what a policy does from the start, which the first rounds show at little cost.
     for arms, explore, horizon in ((2, 1, 5000), (4, 30, 50_000), (2, 50, 10**5), (2, 3, 10**6), (3, 4, 2**21 + 1)):
-        opening = [reward_tables.clear_winners, reward_tables.collapses, reward_tables.all_tied, _random(rng)[0]]
+        opening = [tables.clear_winners, tables.collapses, tables.all_tied, _random(rng)[0]]
         yield Trial(Size(arms, explore, horizon), opening, stop=2 * arms * explore + 10)
     yield Trial(Size(2, 2, 1200), [*SCRIPTED, *_random(rng)])
-    yield Trial(Size(3, 20, 11_000), [partial(_some, reward_tables.collapses, 0, 1), tie, _random(rng)[1]])
+    yield Trial(Size(3, 20, 11_000), [_one(tables.collapses, 0), tie, _random(rng)[1]])
     for arms, explore, horizon in ((12, 5, 11_000), (3, 150, 22_000), (5, 2, 70_000), (2, 10, 270_000)):
         yield Trial(Size(arms, explore, horizon), [collapse])

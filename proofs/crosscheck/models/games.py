@@ -1,7 +1,5 @@
 """A bandit played by a policy."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -56,10 +54,8 @@ class Game(RewardModel):
 
     @classmethod
     def fitted(cls, space: Space, setting: Setting, point: Point) -> Self:
-        gap = _preset_gap(space)
-        means = _means(
-            setting, setting[GAP] if gap is None else rational(gap, FrugalEvaluator({**point, K: setting[ARMS]}))
-        )
+        gap = _preset_gap(space) or Number(setting[GAP])
+        means = _means(setting, rational(gap, FrugalEvaluator({**point, K: setting[ARMS]})))
         evaluator = FrugalEvaluator({**point, **_values(means)})
         if setting[LAW] == "gaussian":
             bandit = Bandit.gaussian(means, noise(space.hypothesis("SubgaussianRewards"), evaluator))

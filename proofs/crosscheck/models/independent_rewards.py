@@ -1,7 +1,5 @@
 """What the models that are made of independent Gaussian or Bernoulli rewards share."""
 
-from __future__ import annotations
-
 import math
 from abc import abstractmethod
 from dataclasses import dataclass

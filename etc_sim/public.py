@@ -1,0 +1,23 @@
+"""The public names."""
+
+from etc_sim.auditing.policies import audit, audit_tuned
+from etc_sim.auditing.results import Audit, Finding
+from etc_sim.auditing.simulators import audit_simulator
+from etc_sim.exact_values.regret import Exact, exact
+from etc_sim.model.bandit import Bandit
+from etc_sim.model.experiment import Experiment
+from etc_sim.policies.etc import ETC
+from etc_sim.policies.interface import Policy
+from etc_sim.policies.ucb import UCB
+from etc_sim.simulation.chunks import LongRunWarning
+from etc_sim.simulation.commits import Estimate, Simulation, simulate
+from etc_sim.simulation.policy_regret import PolicySimulation, simulate_policy
+from etc_sim.simulation.tails import MeanTail, Misorder
+from etc_sim.support.inputs import InputError
+from etc_sim.tuning.best_explore import best_explore
+
+__all__ = [
+    "ETC", "UCB", "Audit", "Bandit", "Estimate", "Exact", "Experiment", "Finding", "InputError", "LongRunWarning",
+    "MeanTail", "Misorder", "Policy", "PolicySimulation", "Simulation", "audit", "audit_simulator", "audit_tuned",
+    "best_explore", "exact", "simulate", "simulate_policy",
+]  # fmt: skip
