@@ -161,15 +161,16 @@ class _Vocabulary:
             if name == "e" and not token.in_latex and after.terminal == "WORD" and token.end == after.start:
                 raise ReadingError(f"e{after.value} may have lost a superscript: write e^(…), or e*{after.value}")
             return replace(token, terminal="CONSTANT", value=name)
+        is_own_name = _SPECIAL_FUNCTIONS.get(name) == name  # Unlike an initial, it is hardly a variable.
         if name in _SPECIAL_FUNCTIONS and after.terminal == "_POWER":
             exponent = source.text[after.end :]
-            if re.match(r"\s*[({]?\s*[-−]\s*1" + ("" if name == "Phi" else r"[)}]?\s*\("), exponent):
+            if re.match(r"\s*[({]?\s*[-−]\s*1" + ("" if is_own_name else r"[)}]?\s*\("), exponent):
                 raise ReadingError(f"the inverse of {typed} is not supported")
             if match := re.match(r"(\w+|\{[^{}]*\}|\([^()]*\))\s*\(", exponent):
                 raised = f"{typed}^{match[1]}"
                 raise ReadingError(f"{raised}(…) is ambiguous: write {typed}(…)^{match[1]} or {raised}*(…)")
         if after.terminal == "OPEN" and after.value in "([{" and before.terminal != "_SUBSCRIPT":
-            if name in _SPECIAL_FUNCTIONS and (name == "Phi" or name not in self._uncalled):
+            if name in _SPECIAL_FUNCTIONS and (is_own_name or name not in self._uncalled):
                 return replace(token, terminal="FUNCTION", value=_SPECIAL_FUNCTIONS[name])
             self._refuse_call(source, token, after)
         if not _is_letter(token) and not token.subscript:

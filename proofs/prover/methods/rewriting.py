@@ -50,7 +50,7 @@ def rewrite(context: Context, atom: Term) -> Promise | None:
         return _choice(context, atom)
     if atom.head is FLOOR and atom.args[0].sort == INT:
         return elementary.floor_of_integer(*atom.args)
-    if atom.head in _RULES or facts_of(atom).image:
+    if len(atom.args) == 1 and (atom.head in _RULES or facts_of(atom).image):
         [x] = atom.args
         if laws.right(simplest := context.simplest(x)) is not x:
             return laws.inside(atom.head, simplest)
