@@ -121,12 +121,14 @@ SLIPS = {
     "a strict comparison": ("symbol", lambda old, symbol, **look: old(symbol.replace("≤", "<"), **look)),
     "a sum for a product": ("big", lambda old, symbol, start, end: old("∑", start, end)),
 }
+# The plain form calls every function by its name.
+PLAIN_SLIPS = SLIPS | {"a ceiling for a floor": ("word", lambda old, word: old(word.replace("floor", "ceiling")))}
 
 
 @pytest.mark.parametrize("slip", SLIPS)
 @pytest.mark.parametrize(("form", "kind"), [("text", Text), ("plain", Plain), ("latex", Latex), ("mathml", MathML)])
 def test_a_planted_slip_is_noticed(monkeypatch, form, kind, slip):
-    method, slipped = SLIPS[slip]
+    method, slipped = (PLAIN_SLIPS if kind is Plain else SLIPS)[slip]
     old = getattr(kind(), method)
     monkeypatch.setattr(kind, method, lambda _, *parts, **look: slipped(old, *parts, **look))
     assert next(misread(form, random_terms(form)), None)
