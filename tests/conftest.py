@@ -1,6 +1,7 @@
 import gc
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
@@ -17,3 +18,16 @@ gc.set_threshold(50_000)
 
 # A refused step costs a user only a proof. Here it is an error, in every process that a test starts as well.
 os.environ["PYTHONWARNINGS"] = "error:the kernel refused a step"
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _cache_of_the_session(tmp_path_factory):
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def step_cache(tmp_path_factory, monkeypatch, request):
+    """No test finds the steps of another, or the user's own."""
+    folder = tmp_path_factory.getbasetemp() / f"cache-{id(request.node)}"
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    return folder

@@ -12,8 +12,8 @@ import pytest
 
 from proofs import check
 from proofs.claims import workers
-from proofs.kernel import solver
 from proofs.kernel.sorts import KernelError
+from proofs.oracle import solver
 from tests.commands import ROOT, python, run
 
 slow = partial(pytest.param, marks=pytest.mark.exhaustive)
@@ -117,7 +117,7 @@ def test_an_installed_backport_does_not_hide_the_standard_library(tmp_path):
 
 def test_the_solver_finds_z3_where_its_parent_would(tmp_path):
     (tmp_path / "z3.py").write_text("raise ImportError('found on the path')")
-    ask = "from proofs.kernel import solver; solver.run('', 20)"
+    ask = "from proofs.oracle import solver; solver.run('', 20)"
     assert "found on the path" in python("-c", f"import sys; sys.path.insert(0, {str(tmp_path)!r}); {ask}").stderr
 
 

@@ -10,8 +10,8 @@ import pytest
 from proofs import check
 from proofs.claims import workers
 from proofs.cli import main
-from proofs.kernel import solver
 from proofs.library import exponential
+from proofs.oracle import solver
 from proofs.tactics.transcript import print_derivations
 from tests.commands import python
 

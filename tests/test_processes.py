@@ -44,7 +44,7 @@ def make(k, m, n, seed):
 # A search that is still writing to its solver when the time is up, and a solver that is slow to end.
 BUSY_AT_THE_LIMIT = """
 import os, time
-from proofs.kernel import solver
+from proofs.oracle import solver
 run, stop = solver.run, solver.stop
 def busy(*arguments, **options):
     run(*arguments, **options)

@@ -34,6 +34,7 @@ def test_the_list_does_not_grow_unnoticed():
     assert LISTED == [
         "proofs/kernel/",
         "proofs/axioms/",
+        "proofs/oracle/",
         "proofs/language/",
         "proofs/tactics/acceptance.py",
         "proofs/claims/trusted/",

@@ -23,12 +23,12 @@ _PATH = [*map(os.path.abspath, sys.path)]  # Taken before a proof file puts its 
 _idle: dict[int, list[Child]] = defaultdict(list)  # By owner, because a fork must not share its parent's workers.
 
 
-def decide_by(deadline: float, claim: Claim) -> Verdict:
+def decide_by(deadline: float, claim: Claim, certify: bool = False) -> Verdict:
     """The last verdict that a worker gives before the deadline, which is a reading of `time.monotonic`."""
     verdict, cause = Verdict("unknown", str(claim), None, "Nothing was settled."), ""
     idle, inbox, worker, objects = _idle[os.getpid()], Inbox(), None, 0
     try:
-        (worker := _hire(idle)).call((claim, deadline), inbox)
+        (worker := _hire(idle)).call((claim, deadline, certify), inbox)
         while (item := receive(inbox, deadline)) is not None:
             match item:
                 case Verdict():

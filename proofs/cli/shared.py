@@ -11,6 +11,9 @@ import typer
 
 from proofs.console import print_text
 
+CertifyFlag = Annotated[
+    bool, typer.Option("--certify", help="Find a certificate for every step, so that z3 is not believed.")
+]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 

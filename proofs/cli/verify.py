@@ -4,19 +4,21 @@ from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import JsonFlag, print_result, progress_bar
+from proofs.cli.shared import CertifyFlag, JsonFlag, print_result, progress_bar
 
 
 def verify(
     files: Annotated[
         list[str] | None, typer.Argument(metavar="FILE.py", help="Your own theorems and conjectures.")
     ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Ignore stored steps, and search for every proof.")] = False,
+    certify: CertifyFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Prove the library or your files, and cross-check each bound."""
     from proofs.verifying import verification
 
     with progress_bar("verifying") as progress:
-        found = verification.verify(*files or (), progress=progress)
+        found = verification.verify(*files or (), fresh=fresh, certify=certify, progress=progress)
     print_result(found, as_json)
-    raise typer.Exit(0 if found.ok else 1)
+    raise typer.Exit(0 if found.ok else 1 if found._has_failed else 3)

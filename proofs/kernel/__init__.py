@@ -1,1 +1,1 @@
-"""The trusted core: terms, the rules that make facts, and the solver behind the arithmetic rule. Private."""
+"""The trusted core: terms, the rules that make facts, and the checker behind the arithmetic rule. Private."""

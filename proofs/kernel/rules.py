@@ -1,15 +1,13 @@
-"""The only source of facts: seven rules, definitions and axioms."""
+"""The only source of facts: seven rules, definitions, axioms and oracles."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, final
+from typing import Any, Protocol, final
 
-from proofs.kernel.solver import Effort, decide
+from proofs.kernel import certificates
 from proofs.kernel.sorts import BOOL, INT, KernelError
 from proofs.kernel.terms import EQ, IMPLIES, NOT, App, Const, Lambda, Sealed, Term, Var, _seal, forall, instantiate
-
-EFFORTS = (Effort(), Effort(relaxed=True, steps=1_000_000))
 
 axioms: list[Fact] = []  # Every axiom that has been declared.
 definitions: dict[Const, Fact] = {}
@@ -94,18 +92,11 @@ def extensionality(variable: Var, fact: Fact) -> Fact:
     return _fact(hypotheses, EQ(Lambda(variable, left), Lambda(variable, right)), extensionality, variable, fact)
 
 
-def arithmetic(claim: Term, premises: Iterable[Fact] = (), efforts: Iterable[Effort] = EFFORTS) -> Fact:
-    """The claim, if z3 finds that the premises and its negation cannot hold together."""
-    premises = tuple(premises)
+def arithmetic(certificate: str, claim: Term, *premises: Fact) -> Fact:
+    """The claim, if the certificate shows that the premises and its negation cannot hold together."""
     hypotheses = _hypotheses(*premises)
-    formulas = [*(premise.claim for premise in premises), NOT(claim)]
-    for effort in efforts:
-        answer = decide(formulas, effort)
-        if answer == "unsat":
-            return _fact(hypotheses, claim, arithmetic, claim, premises, (effort,))
-        if answer == "sat" and not effort.relaxed:
-            break
-    raise KernelError("the claim does not follow by arithmetic")
+    certificates.check((*(premise.claim for premise in premises), NOT(claim)), certificate)
+    return _fact(hypotheses, claim, arithmetic, certificate, claim, *premises)
 
 
 def define(name: str, parameters: list[Var], body: Term) -> Const:
@@ -128,3 +119,15 @@ def axiom(name: str, claim: Term) -> Fact:
         raise KernelError(f"the axiom {name} has a free variable")
     axioms.append(_fact([], claim, axiom, name))
     return axioms[-1]
+
+
+class Oracle(Protocol):
+    def refutes(self, formulas: list[Term]) -> bool: ...
+
+
+def oracle(solver: Oracle, claim: Term, *premises: Fact) -> Fact:
+    """As `arithmetic`, on a solver's word alone. `replay` reports its type, and accepts only those on its list."""
+    hypotheses = _hypotheses(*premises)
+    if not solver.refutes([*(premise.claim for premise in premises), NOT(claim)]):
+        raise KernelError("the claim does not follow by arithmetic")
+    return _fact(hypotheses, claim, oracle, solver, claim, *premises)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache, reduce
 
-from proofs.kernel.encoding import is_interpreted
+from proofs.kernel.clauses import is_interpreted
 from proofs.kernel.rules import Fact, definitions, specialise
 from proofs.kernel.sorts import BOOL, INT, OUTCOME, REAL
 from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, App, Const, Lambda, Number, Symbol, Term, Var, fresh

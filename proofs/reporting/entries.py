@@ -19,7 +19,7 @@ from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Theorem
 from proofs.verifying.results import TheoremResult
 
-Status = Literal["proved", "failed", "open", "refuted", "definition", "axiom"]
+Status = Literal["proved", "failed", "unknown", "open", "refuted", "definition", "axiom"]
 
 
 class Line(NamedTuple):
@@ -47,6 +47,7 @@ class Entry:
     steps: tuple[Line, ...] = ()
     uses: tuple[str, ...] = ()
     axioms: tuple[str, ...] = ()
+    oracles: tuple[str, ...] = ()
     message: str = ""
     checks: tuple[Check, ...] = ()
 
@@ -84,7 +85,8 @@ def of_statement(statement: Statement, verdict: TheoremResult | ConjectureResult
     if not (isinstance(statement, Theorem) and verdict.status == "proved"):
         return entry
     derivation = statement._derivation()
-    return replace(entry, steps=(*map(_line, derivation.steps),), uses=(*derivation.uses,), axioms=derivation.axioms)
+    steps, accepted = tuple(map(_line, derivation.steps)), derivation.accepted
+    return replace(entry, steps=steps, uses=(*derivation.uses,), axioms=accepted.axioms, oracles=accepted.oracles)
 
 
 def _line(step: Step) -> Line:

@@ -105,12 +105,25 @@ def _explanation(
 ) -> Explanation:
     derivation = proved._derivation() if proved else None
     steps, uses, axioms = (derivation.steps, (*derivation.uses,), derivation.axioms) if derivation else ((), (), ())
+    oracles = derivation.accepted.oracles if derivation else ()
     claim = "" if sequent is None else text(sequent.claim)
     if sequent and status == "definition":
         claim = " := ".join(map(text, arguments(sequent.claim)))
-    notes = {"Uses": ", ".join(uses), "Axioms": ", ".join(axioms), "Failure": message}
+    notes = {"Uses": ", ".join(uses), "Axioms": ", ".join(axioms), "Oracles": ", ".join(oracles), "Failure": message}
     latex = typesetting.statement(heading(name, label, status), sequent, doc, steps, notes)
     kinds, given = (sorts(sequent.variables), (*map(text, sequent.givens),)) if sequent else ("", ())
     return Explanation(
-        name, label, status, doc, kinds, given, claim, (*map(line, steps),), uses, axioms, message, latex
+        name,
+        label,
+        status,
+        doc,
+        kinds,
+        given,
+        claim,
+        (*map(line, steps),),
+        uses,
+        axioms,
+        message,
+        latex,
+        oracles=oracles,
     )

@@ -6,12 +6,12 @@ from typing import Literal
 
 from etc_sim.support.display import Displayed, table
 
-Status = Literal["proved", "failed", "conjecture", "definition", "axiom"]
+Status = Literal["proved", "failed", "unknown", "conjecture", "definition", "axiom"]
 
 
 @dataclass(frozen=True)
 class Explanation(Displayed):
-    """A statement as the kernel holds it. Only a proved one has `steps`, `uses` and `axioms`.
+    """A statement as the kernel holds it. Only a proved one has `steps`, `uses`, `axioms` and `oracles`.
 
     `sorts` names the variables that are not plain real numbers. `message` says why a proof failed. `latex` is a
     whole document. `errors` are the other faults of the file that was named.
@@ -30,12 +30,14 @@ class Explanation(Displayed):
     message: str
     latex: str = field(repr=False)
     errors: tuple[str, ...] = ()
+    oracles: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         rows = [("for", self.sorts)] * bool(self.sorts) + [("given", given) for given in self.given]
         rows.append(("claim" if self.status != "definition" else "means", self.claim))
         steps = [f"{number:>2}. {step}" for number, step in enumerate(self.steps, 1)]
         rests_on = [("uses", ", ".join(self.uses) or "no lemma"), ("axioms", ", ".join(self.axioms) or "none")]
+        rests_on += [("oracle", oracle) for oracle in self.oracles]
         parts = [table(rows), self.doc, "\n".join(steps), table(rests_on) * (self.status == "proved"), self.message]
         body = indent("\n\n".join(filter(None, parts)), "  ")
         return "\n\n".join([f"{heading(self.name, self.label, self.status)}\n{body}", *self.errors])

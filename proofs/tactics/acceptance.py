@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from proofs.axioms import AXIOMS
-from proofs.kernel.replay import replay
+from proofs.axioms.grounds import grounds
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import Term
@@ -42,12 +41,13 @@ class Accepted:
     fact: Fact
     definedness: tuple[Fact, ...]
     axioms: tuple[str, ...] = field(init=False)
+    oracles: tuple[str, ...] = field(init=False)
 
     def __post_init__(self) -> None:
-        used, *_ = [replay(fact, AXIOMS.values()) for fact in (self.fact, *self.definedness)]
+        object.__setattr__(self, "oracles", grounds(self.fact, *self.definedness).oracles)
+        object.__setattr__(self, "axioms", grounds(self.fact).axioms)
         if self.fact.hypotheses or self.fact.claim is not self.sequent.closed:
             raise KernelError("the proof is of another statement")
         for obligation in (*of_givens(self.sequent), *of_claim(self.sequent)):
             if not any(map(obligation.is_met_by, self.definedness)):
                 raise KernelError("the statement has not been shown to be defined")
-        object.__setattr__(self, "axioms", tuple(name for name, axiom in AXIOMS.items() if axiom in used))

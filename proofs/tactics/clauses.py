@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
-from proofs.kernel.encoding import is_interpreted
+from proofs.kernel.clauses import is_interpreted
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import BOOL, OUTCOME, REAL
 from proofs.kernel.terms import AND, FORALL, IMPLIES, LE, Const, Lambda, Term, Var, fresh
 from proofs.language.functions import FUNCTIONS
 from proofs.language.structure import arguments, atoms, head_of, is_defined, is_transparent, operands, unfolded
+from proofs.storage.modes import Mode
 from proofs.tactics.matching import Matcher, Values
 
 # The way from a statement down to one conclusion: a variable to fill in, a side of a conjunction, or one of these.
@@ -43,14 +44,14 @@ class Rule:
 
     name: str
     statement: Term
-    fact: Callable[[], Fact]
+    fact: Callable[[Mode], Fact]
     variables: tuple[Var, ...] = ()  # The names of its outermost quantifiers.
     chosen: Values = field(default_factory=dict)  # The values that the script gave to some of them.
     is_case: bool = False  # Its premise is one case of a split, for arithmetic to make, and is not to be proved.
 
     @classmethod
     def of(cls, fact: Fact, name: str = "", *, is_case: bool = False) -> Rule:
-        return cls(name, fact.claim, lambda: fact, is_case=is_case)
+        return cls(name, fact.claim, lambda _: fact, is_case=is_case)
 
 
 @dataclass(frozen=True, eq=False)

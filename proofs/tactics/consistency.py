@@ -6,20 +6,17 @@ from functools import reduce
 
 from proofs import prover
 from proofs.kernel.replay import premises_of
-from proofs.kernel.rules import Fact, arithmetic, assume, definitions
-from proofs.kernel.solver import Effort
+from proofs.kernel.rules import Fact, arithmetic, assume, definitions, oracle
 from proofs.kernel.sorts import OUTCOME, REAL
 from proofs.kernel.terms import FALSE, FORALL, IMPLIES, LE, LT, Number, Term, Var, substitute
 from proofs.language.names import OMEGA
 from proofs.language.structure import arguments, head_of
-from proofs.prover.core.oracle import attempt
+from proofs.prover.core.oracle import BRIEF, attempt
 from proofs.tactics.arithmetic_step import settle
 from proofs.tactics.clauses import Clause, Rule, clauses
 from proofs.tactics.matching import Values
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Search
-
-_EFFORTS = (Effort(steps=30_000), Effort(relaxed=True, steps=100_000))
 
 
 def contradiction(givens: Sequence[Term], shown: Sequence[Fact], search: Search) -> Fact | None:
@@ -29,8 +26,10 @@ def contradiction(givens: Sequence[Term], shown: Sequence[Fact], search: Search)
 
 def _attempts(givens: Sequence[Term], shown: Sequence[Fact], search: Search) -> Iterator[Fact | None]:
     def usable(facts: Iterable[Fact]) -> tuple[Fact, ...]:
-        return tuple(fact for fact in facts if all(h in givens or h in search.lemmas for h in fact.hypotheses))
+        return tuple(fact for fact in facts if fact.hypotheses <= allowed)
 
+    allowed = {*givens, *search.lemmas}
+    allowed |= {fact.claim for fact in usable(shown)}  # A recalled step assumes what earlier ones have shown.
     scope = reduce(Scope.adding, map(assume, givens), Scope())
     opening = replace(search, unfolding=frozenset(definitions))
     inside = [fact for rule in scope.rules for fact in _instances_at_ends(rule, opening)]
@@ -42,8 +41,8 @@ def _attempts(givens: Sequence[Term], shown: Sequence[Fact], search: Search) -> 
     groups = [*dict.fromkeys(map(usable, _premises_of_arithmetic(shown)))]
     for group in groups:
         is_widest = not any(set(group) < set(other) for other in groups)
-        if is_widest and any(not fact.hypotheses.isdisjoint(givens) for fact in group):
-            yield attempt(FALSE, group, _EFFORTS)
+        if is_widest and not all(fact.hypotheses.issubset(search.lemmas) for fact in group):
+            yield attempt(FALSE, group, BRIEF)
 
     plain = [fact for fact in inside if not fact.claim.height and head_of(fact.claim) is not IMPLIES]
     yield settle(FALSE, [*scope.facts, *plain], prover.ELEMENTARY)
@@ -53,7 +52,7 @@ def _premises_of_arithmetic(facts: Sequence[Fact]) -> Iterator[tuple[Fact, ...]]
     """These hold each instance of a lemma or a definition that the proof has used, beside what it was used with."""
     record = dict.fromkeys(facts)
     for fact in (waiting := [*record]):
-        if fact.rule is arithmetic:
+        if fact.rule in (arithmetic, oracle):
             yield premises_of(fact)
         new = [premise for premise in premises_of(fact) if premise.hypotheses and premise not in record]
         record |= dict.fromkeys(new)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from proofs import prover
@@ -27,6 +27,7 @@ from proofs.tactics.clauses import Rule
 from proofs.tactics.consistency import contradiction
 from proofs.tactics.counterexamples import is_hopeless
 from proofs.tactics.failures import ProofError, caller, reasons
+from proofs.tactics.recall import Memory
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Search
 from proofs.tactics.statements import Conjecture
@@ -50,13 +51,13 @@ class Proof:
     `by=` takes a theorem, an instance `theorem.at(…)`, a definition to unfold, or a list of these.
     """
 
-    def __init__(self, name: str, sequent: Sequent, automatic: Sequence[Rule]) -> None:
-        self._name, self._sequent, self._automatic = name, sequent, automatic
+    def __init__(self, name: str, sequent: Sequent, automatic: Sequence[Rule], memory: Memory) -> None:
+        self._name, self._sequent, self._automatic, self._memory = name, sequent, automatic, memory
         self._scope = reduce(Scope.adding, map(assume, sequent.givens), Scope())
         self._steps: list[Step] = []
         self._proved: dict[Term, Fact] = {}  # Side conditions come up again from step to step.
         self._lemmas: dict[Term, Rule] = {}  # The steps assume them, and they are proved once the script has ended.
-        self._shown: list[Fact] = []
+        self._shown: dict[Fact, None] = {}  # All that has been in scope, in any block.
         self._depth = 0
         self._unopened: str | None = None  # An `assume` or a `fix` whose block has not begun.
         self._induction: tuple[Var, Term, Term] | None = None
@@ -162,8 +163,10 @@ class Proof:
 
     def _prove(self, goal: Term, heading: str, sources: Sequence[Any] = ()) -> Fact:
         self._check_opened()
-        self._shown.append(self._found(goal, heading, sources))
-        return self._shown[-1]
+        find = partial(self._found, goal, heading, sources)
+        fact = self._scope.knows(goal) or self._memory.step(goal, self._scope, self._search(sources), find)
+        self._shown |= dict.fromkeys([*self._scope.facts, fact])
+        return fact
 
     def _found(self, goal: Term, heading: str, sources: Sequence[Any]) -> Fact:
         if not self._induction or self._induction[0] not in goal.free:
@@ -178,6 +181,11 @@ class Proof:
         return derived_rules.by_law(_p, [IMPLIES(case, _p) for case in _first_cases(_n)], [n, goal], *cases)
 
     def _run(self, script: Callable[[Proof], None], place: str) -> Accepted:
+        fact, *definedness = map(self._with_lemmas_proved, self._steps_of(script, place))
+        return Accepted(self._sequent, self._closed(fact), tuple(definedness))
+
+    def _steps_of(self, script: Callable[[Proof], None], place: str) -> list[Fact]:
+        """The claim and then the guards, under the givens and the lemmas."""
         claim = self._sequent.claim
         try:
             definedness = [self._defined(obligation, place) for obligation in acceptance.of_givens(self._sequent)]
@@ -187,11 +195,11 @@ class Proof:
         except ProofError:
             self._check_consistent(place)  # Or the advice on a failed step could lead to a proof of nothing.
             raise
-        self._check_consistent(place)
+        if not self._memory.is_shipped:  # The library's givens were searched when its steps were stored.
+            self._check_consistent(place)
         if (self._steps[-1].terms if self._steps else ()) != (claim,) and not self._scope.knows(claim):
             self._record("have", (claim,))
-        closed = self._closed(self._with_lemmas_proved(fact))
-        return Accepted(self._sequent, closed, tuple(map(self._with_lemmas_proved, definedness)))
+        return [fact, *definedness]
 
     def _check_consistent(self, place: str) -> None:
         if fact := contradiction(self._sequent.givens, [*self._shown, *self._scope.facts], self._search()):
@@ -208,7 +216,7 @@ class Proof:
     def _with_lemmas_proved(self, fact: Fact) -> Fact:
         for statement, lemma in self._lemmas.items():
             if statement in fact.hypotheses:
-                fact = modus_ponens(discharge(statement, fact), lemma.fact())
+                fact = modus_ponens(discharge(statement, fact), lemma.fact(self._memory.mode))
         return fact
 
     def _closed(self, fact: Fact) -> Fact:

@@ -15,6 +15,7 @@ from proofs.language.names import bound_variable
 from proofs.language.structure import arguments, atoms, head_of, unfolded
 from proofs.prover.core import derived_rules
 from proofs.prover.numeric.fingerprint import alike
+from proofs.storage.modes import USUAL
 from proofs.tactics.arithmetic_step import decided, reachable, settle
 from proofs.tactics.clauses import PREMISE, UNFOLD, Clause, Rule, clauses, is_condition, is_structured
 from proofs.tactics.instantiation import Instantiator
@@ -201,7 +202,7 @@ class Search:
         """A clause's conclusion. Premises that are plain arithmetic stay as its conditions; the rest are proved."""
         # A lemma is only assumed, so that a script that fails does not wait for the proofs of all that it cites.
         is_lemma = rule in self.cited or rule in self.automatic
-        fact, conditions, inner = assume(rule.statement) if is_lemma else rule.fact(), list[Term](), scope
+        fact, conditions, inner = assume(rule.statement) if is_lemma else rule.fact(USUAL), list[Term](), scope
         for step in clause.path:
             if isinstance(step, Var):
                 try:

@@ -7,15 +7,21 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from proofs.kernel.replay import premises_of
 from proofs.kernel.rules import Fact
-from proofs.kernel.solver import SolverError
+from proofs.kernel.terms import Term
+from proofs.oracle.solver import SolverError
+from proofs.storage.files import shipped
+from proofs.storage.modes import USUAL, Mode
+from proofs.storage.tables import Table
 from proofs.tactics.acceptance import Accepted
 from proofs.tactics.clauses import Rule
 from proofs.tactics.failures import ProofError, caller, place
 from proofs.tactics.proof import Proof, Step
+from proofs.tactics.recall import Memory
 from proofs.tactics.statements import Statement, stating
 
 _automatic: list[Rule] = []
@@ -34,6 +40,7 @@ _ADVICE = {
 class Derivation:
     accepted: Accepted
     steps: tuple[Step, ...]
+    uncertified: tuple[Term, ...]  # The goals for which a certificate was looked for in vain.
 
     @property
     def axioms(self) -> tuple[str, ...]:
@@ -52,11 +59,11 @@ class Derivation:
 
 @dataclass(eq=False)
 class _Script:
-    """A theorem's proof, shared by its instances and run at most once."""
+    """A theorem's proof, shared by its instances and run at most once in each mode."""
 
     function: Callable[[Proof], None]
     automatic: tuple[Rule, ...]
-    outcome: Derivation | ProofError | None = field(default=None)
+    outcomes: dict[Mode, Derivation | ProofError] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,31 +82,31 @@ class Theorem(Statement):
         general, fact = self._general, partial(self._cited_fact, caller())
         return Rule(self.name, general.closed, fact, tuple(general.variables), dict(self._chosen))
 
-    def _cited_fact(self, place: str) -> Fact:
+    def _cited_fact(self, place: str, mode: Mode) -> Fact:
         try:
-            return self._derivation().accepted.fact
+            return self._derivation(mode).accepted.fact
         except ProofError as error:
             raise ProofError(f"{place}: it rests on {self.name}, which is not proved") from error
 
-    def _derivation(self) -> Derivation:
-        script = self._script
+    def _derivation(self, mode: Mode = USUAL) -> Derivation:
+        outcomes = self._script.outcomes
         with _proving:
-            if script.outcome is None:
-                script.outcome = ProofError(f"{self._place}: {self.name} rests on itself")
+            if mode not in outcomes:
+                outcomes[mode] = ProofError(f"{self._place}: {self.name} rests on itself")
                 try:
-                    script.outcome = self._derive()
+                    outcomes[mode] = self._derive(mode)
                 except BaseException:
-                    script.outcome = None  # Ctrl-C, or a solver that cannot start, says nothing about the proof.
+                    del outcomes[mode]  # Ctrl-C, or a solver that cannot start, says nothing about the proof.
                     raise
-            outcome = script.outcome
+            outcome = outcomes[mode]
         if isinstance(outcome, ProofError):
             raise outcome
         if outcome.accepted.sequent != self._general:
             raise ProofError(f"{self._place}: the proof of {self.name} is of another statement")
         return outcome
 
-    def _derive(self) -> Derivation | ProofError:
-        proof = Proof(self.name, self._general, self._script.automatic)
+    def _derive(self, mode: Mode) -> Derivation | ProofError:
+        proof = self._proof(shipped(Path(self._script.function.__code__.co_filename)), mode)
         try:
             accepted = proof._run(self._script.function, self._place)
         except ProofError as error:
@@ -111,7 +118,10 @@ class Theorem(Statement):
             failure.__cause__ = error
             return failure
         _owners[accepted.fact] = self.name
-        return Derivation(accepted, tuple(proof._steps))
+        return Derivation(accepted, tuple(proof._steps), tuple(proof._memory.uncertified))
+
+    def _proof(self, steps: Table, mode: Mode) -> Proof:
+        return Proof(self.name, self._general, self._script.automatic, Memory(self._general.givens, steps, mode))
 
     def _line_of(self, error: Exception) -> str:
         file = self._script.function.__code__.co_filename

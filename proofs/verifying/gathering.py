@@ -12,14 +12,14 @@ from etc_sim.simulation.chunks import Progress
 from proofs.processes import Call, Ended, running
 
 
-def gather_library(jobs: str, progress: Progress | None) -> list[Any]:
+def gather_library(jobs: str, progress: Progress | None, *options: object) -> list[Any]:
     """Two processes start at opposite ends of the library, and stop where they meet."""
     ends = [False, True][: os.cpu_count() or 1]
-    return _gather("library", [(f"{jobs}:of_library", (backwards,)) for backwards in ends], progress)
+    return _gather("library", [(f"{jobs}:of_library", (backwards, *options)) for backwards in ends], progress)
 
 
-def gather_file(jobs: str, file: Path, name: str, progress: Progress | None) -> list[Any]:
-    return _gather(name, [(f"{jobs}:of_file", (file, name))], progress)
+def gather_file(jobs: str, file: Path, name: str, progress: Progress | None, *options: object) -> list[Any]:
+    return _gather(name, [(f"{jobs}:of_file", (file, name, *options))], progress)
 
 
 def _gather(name: str, calls: Sequence[Call], progress: Progress | None) -> list[Any]:

@@ -9,9 +9,11 @@ from proofs.crosscheck.checks import EXEMPT, cross_check, library_checks, why_un
 from proofs.crosscheck.conjectures import attack
 from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.kernel import rules
+from proofs.language.printing import text
+from proofs.storage.modes import USUAL, Mode
 from proofs.tactics.failures import ProofError
 from proofs.tactics.statements import Statement
-from proofs.tactics.theorems import Theorem
+from proofs.tactics.theorems import Derivation, Theorem
 from proofs.verifying.loading import foreign_axioms, load_file, load_library
 from proofs.verifying.results import Result, TheoremResult
 
@@ -19,57 +21,68 @@ Job = Callable[[], Sequence[Result]]
 Finished = tuple[int, int, Sequence[Result]]  # A job's place, the number of jobs, and what it found.
 
 
-def prove(theorem: Theorem) -> TheoremResult:
+def prove(theorem: Theorem, mode: Mode = USUAL) -> TheoremResult:
     """Run the script, and replay the kernel's record against the list of axioms."""
     axioms_before = len(rules.axioms)
     try:
-        axioms = theorem.axioms
+        derivation = theorem._derivation(mode)
     except ProofError as error:
         message = str(error)
     except SystemExit:
         message = f"{theorem._place}: in {theorem.name}: it calls sys.exit"
     else:
         if not (complaint := foreign_axioms(axioms_before)):
-            return TheoremResult(theorem.name, theorem.label, "proved", axioms)
+            return _accepted(theorem, derivation, mode)
         message = f"{theorem._place}: in {theorem.name}: {complaint}"
     return TheoremResult(theorem.name, theorem.label, "failed", message=message)
 
 
-def examine(statement: Statement) -> tuple[TheoremResult | ConjectureResult, list[Check]]:
+def _accepted(theorem: Theorem, derivation: Derivation, mode: Mode) -> TheoremResult:
+    result = TheoremResult(
+        theorem.name, theorem.label, "proved", derivation.axioms, oracles=derivation.accepted.oracles
+    )
+    if not (mode.certify and result.oracles):
+        return result
+    lacking = "".join(f"\n    {text(goal)}" for goal in derivation.uncertified[:1]) or " a theorem that it cites"
+    message = f"{theorem._place}: {theorem.name} holds on z3's word, but no certificate was found for{lacking}"
+    return replace(result, status="unknown", message=message)
+
+
+def examine(statement: Statement, mode: Mode = USUAL) -> tuple[TheoremResult | ConjectureResult, list[Check]]:
     """All that can be said of a user's theorem or conjecture."""
     if not isinstance(statement, Theorem):
         return attack(statement)
-    result = prove(statement)
-    if result.status == "proved":
+    result = prove(statement, mode)
+    if result.status != "failed":
         checks = cross_check(statement)
-        return result if checks else replace(result, message=why_unchecked(statement)), checks
+        return result if checks or result.message else replace(result, message=why_unchecked(statement)), checks
     verdict, _ = attack(statement)
     if verdict.status == "refuted":
         result = replace(result, message=f"{result.message}\nNo proof exists, since it is {verdict.message}")
     return result, []
 
 
-def of_library(backwards: bool) -> Iterator[Finished]:
+def of_library(backwards: bool, mode: Mode = USUAL) -> Iterator[Finished]:
     theorems = [theorem for topic in load_library() for theorem in topic.theorems]
-    proofs: list[Job] = [partial(_from_library, theorem) for theorem in theorems]
+    proofs: list[Job] = [partial(_from_library, theorem, mode) for theorem in theorems]
     checks: list[Job] = [partial(library_checks, theorem) for theorem in theorems if theorem.label]
     return run_jobs(proofs + checks, backwards=backwards)
 
 
-def _from_library(theorem: Theorem) -> list[Result]:
-    result = prove(theorem)
+def _from_library(theorem: Theorem, mode: Mode) -> list[Result]:
+    result = prove(theorem, mode)
     return [replace(result, message=result.message or why_unchecked(theorem)) if theorem.name in EXEMPT else result]
 
 
-def of_file(file: Path, name: str) -> Iterator[Finished]:
+def of_file(file: Path, name: str, mode: Mode) -> Iterator[Finished]:
     source = load_file(file, name)
     statements = (*source.theorems, *source.conjectures)
-    return run_jobs([*(partial(_quoted, statement) for statement in statements), lambda: source.failures])
+    return run_jobs([*(partial(_quoted, statement, mode) for statement in statements), lambda: source.failures])
 
 
-def _quoted(statement: Statement) -> list[Result]:
+def _quoted(statement: Statement, mode: Mode) -> list[Result]:
     """Python and sympy may have changed a statement before we saw it, so its author is shown what was checked."""
-    verdict, checks = examine(statement)
+    verdict, checks = examine(statement, mode)
     return [replace(verdict, statement=statement._text), *checks]
 
 

@@ -17,15 +17,17 @@ _RARE = Decimal("1e-50")
 class TheoremResult:
     """`message` says why a proof failed, or that a proved bound could not be cross-checked.
 
-    `statement` is a file's statement as the kernel holds it.
+    `statement` is a file's statement as the kernel holds it. `oracles` are the solvers on whose word it rests; if
+    certificates were asked for, that makes it `unknown`.
     """
 
     name: str
     label: str
-    status: Literal["proved", "failed"]
+    status: Literal["proved", "failed", "unknown"]
     axioms: tuple[str, ...] = ()
     message: str = ""
     statement: str = ""
+    oracles: tuple[str, ...] = ()
 
 
 Result = TheoremResult | ConjectureResult | Check | str  # Text is an error in a file.
@@ -52,8 +54,12 @@ class Verification(Displayed):
 
     @property
     def ok(self) -> bool:
-        """Whether nothing failed and nothing was refuted. A conjecture may still be open."""
-        return not (
+        """Whether every theorem is proved, and nothing failed or was refuted. A conjecture may still be open."""
+        return not self._has_failed and all(theorem.status == "proved" for theorem in self.theorems)
+
+    @property
+    def _has_failed(self) -> bool:
+        return bool(
             self.errors
             or any(theorem.status == "failed" for theorem in self.theorems)
             or any(conjecture.status == "refuted" for conjecture in self.conjectures)
@@ -70,11 +76,13 @@ class Verification(Displayed):
         tables = filter(None, [self._theorems(), self._checks(), self._comparisons()])
         verdicts: list[TheoremResult | ConjectureResult] = [*self.theorems, *self.conjectures]
         stated = (f"{r.name}\n{indent(r.statement, '  ')}" for r in verdicts if r.statement)
-        return "\n\n".join([*tables, *stated, *conjectures, *faults, *self.errors, *failures, self._summary()])
+        return "\n\n".join(
+            [*tables, *stated, *conjectures, *faults, *self.errors, *failures, *self._oracles(), self._summary()]
+        )
 
     def _theorems(self) -> str:
-        listed = [t for t in self.theorems if t.label or t.status == "failed" or len(self.theorems) <= _MAX_LISTED]
-        rows = [(t.name, t.status, len(t.axioms) if t.status == "proved" else "", t.label) for t in listed]
+        listed = [t for t in self.theorems if t.label or t.status != "proved" or len(self.theorems) <= _MAX_LISTED]
+        rows = [(t.name, t.status, len(t.axioms) if t.status != "failed" else "", t.label) for t in listed]
         if lemmas := len(self.theorems) - len(listed):
             rows.append((counted(lemmas, "other lemma"), "proved", "", ""))
         return _titled(("theorem", "status", "axioms", "label"), rows)
@@ -101,6 +109,11 @@ class Verification(Displayed):
                 rows.append((check.name.partition(":")[0], simulated, exact, f"{float(c.bound):.5g}", c.instance))
         return _titled(("for example", "simulated", "exact", "bound", "at"), rows)
 
+    def _oracles(self) -> list[str]:
+        names = [theorem.name for theorem in self.theorems if theorem.oracles and theorem.status == "proved"]
+        which = ", ".join(names) if len(names) <= _MAX_LISTED else counted(len(names), "theorem")
+        return [f"The arithmetic of {which} rests on z3's word. --certify has the kernel check that too."] * bool(names)
+
     def _summary(self) -> str:
         proved = sum(theorem.status == "proved" for theorem in self.theorems)
         parts = [f"{proved} of {counted(len(self.theorems), 'theorem')} proved"] if self.theorems else []
@@ -113,7 +126,7 @@ class Verification(Displayed):
             parts.append(f"{passed} of {counted(len(self.checks), 'cross-check')} passed{alarm}")
         if self.errors:
             parts.append(counted(len(self.errors), "error"))
-        return f"{'OK' if self.ok else 'FAILED'}: {', '.join(parts)}"
+        return f"{'OK' if self.ok else 'FAILED' if self._has_failed else 'UNDECIDED'}: {', '.join(parts)}"
 
 
 def _titled(titles: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from etc_sim.simulation.chunks import Progress
 from etc_sim.support.inputs import InputError
+from proofs.storage.modes import Mode
 from proofs.verifying.gathering import gather_file, gather_library
 from proofs.verifying.results import Result, Verification
 
@@ -18,23 +19,30 @@ if TYPE_CHECKING:
 _JOBS = "proofs.verifying.jobs"
 
 
-def verify(*subjects: str | os.PathLike[str] | Statement, progress: Progress | None = None) -> Verification:
+def verify(
+    *subjects: str | os.PathLike[str] | Statement,
+    fresh: bool = False,
+    certify: bool = False,
+    progress: Progress | None = None,
+) -> Verification:
     """Check users' files, theorems and conjectures; with none, the whole library.
 
     Each proof is run and replayed, and each bound is held to exact values and simulation. A file that cannot be read
-    raises a ValueError. `progress(done, total)` is called as work finishes.
+    raises a ValueError. `progress(done, total)` is called as work finishes. `fresh` ignores stored steps, and with
+    `certify` a theorem that still rests on z3's word is `unknown`.
     """
+    mode = Mode(fresh, certify)
     if not subjects:
-        return Verification._of(gather_library(_JOBS, progress))
+        return Verification._of(gather_library(_JOBS, progress, mode))
     results: list[Result] = []
     names = named([subject for subject in subjects if isinstance(subject, str | os.PathLike)])
     for subject in dict.fromkeys([readable(s) if isinstance(s, str | os.PathLike) else _stated(s) for s in subjects]):
         if isinstance(subject, Path):
-            results += gather_file(_JOBS, subject, names[subject], progress)
+            results += gather_file(_JOBS, subject, names[subject], progress, mode)
         else:
             from proofs.verifying.jobs import examine
 
-            verdict, checks = examine(subject)
+            verdict, checks = examine(subject, mode)
             results += [verdict, *checks]
     return Verification._of(results)
 

@@ -21,6 +21,7 @@ from proofs.language.constants import INV
 from proofs.language.domains import Guard
 from proofs.language.parsing import parse_claim
 from proofs.language.structure import arguments, head_of
+from proofs.oracle.solver import derived
 
 # Each claim's true status, and its simplest witness.
 TRUTH = {
@@ -64,7 +65,7 @@ def forged(real, goal, *_):
 def by_a_new_axiom(real, goal, *_):
     fact = rules.axiom("wishful", FALSE)
     rules.axioms.remove(fact)
-    return rules.arithmetic(goal, [fact])
+    return derived(goal, [fact])
 
 
 def renamed(link):
@@ -116,7 +117,7 @@ FAULTS = {
     "doubts are assumed away": (driver.Hunt, "by_search", of_the_point(lambda _, t: rules.assume(t)), "x^2 >= 0"),
     "doubts meet a forgery": (driver.Hunt, "by_search", of_the_point(forged), "x^2 >= 0"),
     "the prover assumes its goal": (prover, "prove", lambda _, goal, *__: rules.assume(goal), "x^2 != 2 given x > 0"),
-    "the prover proves another goal": (prover, "prove", lambda *_: rules.arithmetic(TRUE), "x^2 != 2 given x > 0"),
+    "the prover proves another goal": (prover, "prove", lambda *_: derived(TRUE), "x^2 != 2 given x > 0"),
     "the prover forges a fact": (prover, "prove", forged, "x^2 != 2 given x > 0"),
     "the prover adds an axiom": (prover, "prove", by_a_new_axiom, "x^2 != 2 given x > 0"),
     "every goal counts as proved": (schedule._Case, "_proves", always(True), "x > 0 given x > 1 and x < 0"),

@@ -3,11 +3,12 @@
 import pytest
 
 from proofs.axioms import AXIOMS
-from proofs.kernel.rules import arithmetic, assume, extensionality, generalise, specialise
+from proofs.kernel.rules import assume, extensionality, generalise, specialise
 from proofs.kernel.sorts import INT, OUTCOME, REAL, KernelError
 from proofs.kernel.terms import ADD, EQ, LE, MUL, Lambda, Number, Var, forall
 from proofs.language.constants import EXPECTATION as E
 from proofs.language.constants import INTEGRABLE, INV, LOG, SUM
+from proofs.oracle.solver import derived
 from proofs.prover.core.derived_rules import instance
 
 c, x = map(Var, "cx")
@@ -19,28 +20,28 @@ f, N = Var("f", REAL.of(INT)), Var("N", INT.of(OUTCOME))
 
 def refused(claim, *premises):
     with pytest.raises(KernelError, match="does not follow"):
-        arithmetic(claim, premises)
+        derived(claim, premises)
 
 
 def test_a_random_variable_is_not_its_own_expectation():
     with pytest.raises(KernelError, match="sort"):
         specialise(AXIOMS["expectation_constant"], X)
     frozen = specialise(AXIOMS["expectation_constant"], X(omega))
-    arithmetic(EQ(E(Lambda(other, X(omega))), X(omega)), [frozen])
+    derived(EQ(E(Lambda(other, X(omega))), X(omega)), [frozen])
     refused(EQ(E(X), X(omega)), frozen)
 
 
 def test_a_random_factor_does_not_leave_an_expectation():
     premises = instance(AXIOMS["expectation_linear"], X(omega), X, Y), assume(INTEGRABLE(X)), assume(INTEGRABLE(Y))
     pulled_out = ADD(MUL(X(omega), E(X)), E(Y))
-    arithmetic(EQ(E(Lambda(other, ADD(MUL(X(omega), X(other)), Y(other)))), pulled_out), premises)
+    derived(EQ(E(Lambda(other, ADD(MUL(X(omega), X(other)), Y(other)))), pulled_out), premises)
     refused(EQ(E(Lambda(omega, ADD(MUL(X(omega), X(omega)), Y(omega)))), pulled_out), *premises)
 
 
 def test_linearity_needs_integrability():
     linear = instance(AXIOMS["expectation_linear"], c, X, Y)
     claim = EQ(E(Lambda(omega, ADD(MUL(c, X(omega)), Y(omega)))), ADD(MUL(c, E(X)), E(Y)))
-    arithmetic(claim, [linear, assume(INTEGRABLE(X)), assume(INTEGRABLE(Y))])
+    derived(claim, [linear, assume(INTEGRABLE(X)), assume(INTEGRABLE(Y))])
     refused(claim, linear, assume(INTEGRABLE(X)))
 
 

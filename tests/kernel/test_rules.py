@@ -2,6 +2,8 @@ from fractions import Fraction
 
 import pytest
 
+from proofs.certifying.facts import certified
+from proofs.certifying.finder import find
 from proofs.kernel import rules
 from proofs.kernel.rules import (
     arithmetic,
@@ -13,10 +15,10 @@ from proofs.kernel.rules import (
     modus_ponens,
     specialise,
 )
-from proofs.kernel.solver import Effort
 from proofs.kernel.sorts import BOOL, INT, OUTCOME, REAL, KernelError
 from proofs.kernel.terms import ABS, ADD, AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, MUL, POW, Lambda, Number, Var, forall
 from proofs.language.constants import EXP, INV, SQRT, SUM
+from proofs.oracle.solver import Effort, derived
 
 x, y = map(Var, "xy")
 j, n = (Var(name, INT) for name in "jn")
@@ -48,7 +50,7 @@ def test_modus_ponens_keeps_the_hypotheses_of_both():
 
 
 def test_generalise_keeps_hypotheses_about_other_variables():
-    square = arithmetic(LE(y, MUL(x, x)), [assume(LE(y, 0))])
+    square = derived(LE(y, MUL(x, x)), [assume(LE(y, 0))])
     assert says(generalise(x, square), forall([x], LE(y, MUL(x, x))), LE(y, 0))
 
 
@@ -71,8 +73,8 @@ def test_specialise_takes_only_measurable_predicates():
 def test_extensionality_lets_arithmetic_see_inside_a_sum():
     sums = EQ(SUM(n, Lambda(j, ADD(f(j), 0))), SUM(n, f))
     with pytest.raises(KernelError):
-        arithmetic(sums)
-    assert says(arithmetic(sums, [extensionality(j, arithmetic(EQ(ADD(f(j), 0), f(j))))]), sums)
+        derived(sums)
+    assert says(derived(sums, [extensionality(j, derived(EQ(ADD(f(j), 0), f(j))))]), sums)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +92,8 @@ def test_extensionality_lets_arithmetic_see_inside_a_sum():
     ],
 )
 def test_arithmetic_accepts(claim):
-    assert says(arithmetic(claim), claim)
+    assert says(derived(claim), claim)
+    assert certified(derived(claim)).rule is arithmetic
 
 
 @pytest.mark.parametrize("effort", [Effort(), Effort(relaxed=True), Effort(linear=True)])
@@ -112,11 +115,12 @@ def test_arithmetic_accepts(claim):
 )
 def test_arithmetic_refuses(claim, effort):
     with pytest.raises(KernelError, match="does not follow"):
-        arithmetic(claim, efforts=[effort])
+        derived(claim, efforts=[effort])
+    assert find(claim, [], effort) is None
 
 
 def test_arithmetic_keeps_the_hypotheses_of_its_premises():
-    assert says(arithmetic(LE(0, x), [assume(LE(1, x)), assume(p)]), LE(0, x), LE(1, x), p)
+    assert says(derived(LE(0, x), [assume(LE(1, x)), assume(p)]), LE(0, x), LE(1, x), p)
 
 
 def test_define_gives_one_equation():

@@ -3,13 +3,12 @@ import os
 
 import pytest
 
-from proofs.kernel import solver
-from proofs.kernel.encoding import Query
-from proofs.kernel.rules import arithmetic
-from proofs.kernel.solver import Effort, decide
 from proofs.kernel.sorts import BOOL, REAL, KernelError
 from proofs.kernel.terms import AND, FALSE, LE, NOT, OR, Var
 from proofs.language.constants import INV, SQRT
+from proofs.oracle import solver
+from proofs.oracle.encoding import Query
+from proofs.oracle.solver import Effort, decide, derived
 
 
 def ask(commands, **options):
@@ -53,7 +52,7 @@ def test_an_interrupted_query_does_not_leave_its_answer_for_the_next(monkeypatch
 def test_a_query_with_an_error_proves_nothing(monkeypatch):
     monkeypatch.setattr(Effort, "script", lambda *_: "(assert undeclared)(assert false)(check-sat)")
     with pytest.raises(KernelError, match="does not follow"):
-        arithmetic(FALSE, efforts=[Effort(steps=123)])
+        derived(FALSE, efforts=[Effort(steps=123)])
 
 
 @pytest.mark.parametrize("relaxed", [False, True])

@@ -1,4 +1,4 @@
-"""A second solver's opinion of every query that z3 has called unsatisfiable while proving the library."""
+"""A second solver's opinion of every query that z3 has called unsatisfiable in a search of the library."""
 
 import multiprocessing
 import sys
@@ -6,7 +6,8 @@ from collections import Counter
 
 import pytest
 
-from proofs.kernel.solver import answers
+from proofs.oracle.solver import answers
+from proofs.storage.modes import Mode
 
 cvc5 = pytest.importorskip("cvc5")
 pytestmark = [pytest.mark.cvc5, pytest.mark.xdist_group("cvc5")]
@@ -51,7 +52,7 @@ def test_cvc5_contradicts_no_step_of_the_library(capsys):
     from tests.library.catalogue import THEOREMS  # Not at the top, or each new process would load the library.
 
     for stated in THEOREMS.values():
-        stated._derivation()
+        stated._derivation(Mode(fresh=True))
     found = opinions([*dict.fromkeys(query for (query, _), answer in answers.items() if answer == "unsat")])
     counts = Counter(found.values())
     with capsys.disabled():

@@ -20,7 +20,7 @@ def prove(name, *, claim=None, givens=None):
     assert stated.axioms  # Or its variants would fail for no fault of their own.
     old = stated._general
     new = Sequent(old.givens if givens is None else givens, old.claim if claim is None else to_statement(claim))
-    return replace(stated, _general=new, _script=replace(stated._script, outcome=None)).axioms
+    return replace(stated, _general=new, _script=replace(stated._script, outcomes={})).axioms
 
 
 def fails(name, **changes):

@@ -20,6 +20,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 @pytest.mark.parametrize("name", THEOREMS)
 def test_theorem_proves(name):
     assert set(THEOREMS[name].axioms) <= set(AXIOMS)
+    assert THEOREMS[name]._derivation().accepted.oracles == ()
 
 
 def test_the_headline_theorems_are_public_and_in_the_manual():
@@ -58,10 +59,11 @@ def test_every_topic_run_as_a_script_prints_its_own_theorems(topic, monkeypatch,
 
 
 _DERIVE = """
-from proofs.kernel.solver import answers
+from proofs.oracle.solver import answers
 from proofs.library import subgaussian_tail
-from proofs.tactics.transcript import transcript
-print(ascii((transcript(subgaussian_tail), answers)))
+from proofs.storage.modes import Mode
+from proofs.tactics.transcript import line
+print(ascii(([*map(line, subgaussian_tail._derivation(Mode(fresh=True)).steps)], answers)))
 """
 
 

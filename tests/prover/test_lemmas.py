@@ -8,8 +8,7 @@ from itertools import product
 import pytest
 
 from proofs import prover
-from proofs.axioms import AXIOMS
-from proofs.kernel.replay import replay
+from proofs.axioms.grounds import grounds
 from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, OR, Var
 from proofs.language.constants import EXP
 from proofs.prover.calculus.textbook_bounds import MAX_DEGREE, phi_series
@@ -51,7 +50,7 @@ def test_every_lemma_is_proved(lemma):
     for values in product(*map(CHOICES.get, keywords)):
         fact = lemma.general(**dict(zip(keywords, values, strict=True)))
         assert not fact.hypotheses
-        replay(fact, AXIOMS.values())
+        grounds(fact)
 
 
 @pytest.mark.exhaustive

@@ -7,6 +7,7 @@ from proofs.claims.search.targets import premises
 from proofs.kernel.replay import replay
 from proofs.kernel.rules import assume
 from proofs.language.parsing import parse_claim
+from proofs.oracle.solver import Effort
 from proofs.prover import ELEMENTARY, FULL, QUICK, prove
 from tests.cases import load
 
@@ -25,7 +26,7 @@ def proof_of(claim, given, integers=(), levels=(QUICK, ELEMENTARY, FULL)):
 def axioms_used(*args, **options):
     """The axioms of a replayed proof, or None if none is found."""
     fact = proof_of(*args, **options)
-    return fact and replay(fact, AXIOMS.values())
+    return fact and replay(fact, [*AXIOMS.values(), Effort]) - {Effort}
 
 
 WITHOUT_CALCULUS = {

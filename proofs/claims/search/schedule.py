@@ -4,9 +4,11 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from proofs import prover
+from proofs.certifying.facts import certified
 from proofs.claims.search import targets
 from proofs.claims.search.driver import Hunt
 from proofs.claims.search.space import Space
@@ -15,12 +17,12 @@ from proofs.claims.trusted.explaining import named
 from proofs.claims.trusted.points import Root, Witness
 from proofs.claims.trusted.verdict import Verdict
 from proofs.kernel.rules import assume
-from proofs.kernel.solver import SolverError
 from proofs.kernel.terms import FALSE, Term
 from proofs.language.domains import Guard
 from proofs.language.evaluation import EvaluationError, truth
 from proofs.language.parsing import Claim
 from proofs.language.structure import arguments
+from proofs.oracle.solver import SolverError
 from proofs.processes import send
 from proofs.prover import ELEMENTARY, FULL, QUICK
 
@@ -29,19 +31,19 @@ _THOROUGH = 12_000  # Evaluations.
 _METHODS = {QUICK: "arithmetic", ELEMENTARY: "arithmetic and elementary bounds", FULL: "any method"}
 
 
-def serve(claim: Claim, deadline: float) -> Iterator[Verdict | int]:
+def serve(claim: Claim, deadline: float, certify: bool) -> Iterator[Verdict | int]:
     """What a worker sends: each verdict, each warning of a fault, and last the number of objects that it holds."""
     sys.setrecursionlimit(5_000)
     warnings.simplefilter("always", RuntimeWarning)
     warnings.showwarning = lambda message, kind, *where: send(message) if kind is RuntimeWarning else None
     try:
-        yield from verdicts(claim, deadline)
+        yield from verdicts(claim, deadline, certify=certify)
     except Exception as error:  # A ValueError must not pass for bad input.
         _warn_of(error)
     yield sys.getallocatedblocks()
 
 
-def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
+def verdicts(claim: Claim, deadline: float, *, certify: bool = False) -> Iterator[Verdict]:
     """What is known after each stage. The last is the answer."""
     case = _Case(claim, deadline - min(_MARGIN, (deadline - time.monotonic()) / 10))
     settle_doubts = partial(case.hunt, Hunt.by_proof, 0.15)
@@ -69,9 +71,17 @@ def verdicts(claim: Claim, deadline: float) -> Iterator[Verdict]:
         except Exception as error:  # A stage that breaks certifies nothing, and a later one may still succeed.
             case.obstacle = f"One stage failed with {error!r:.200}"
             _warn_of(error)
-        yield case.so_far()
+        verdict = case.so_far()
+        yield _uncertified(verdict) if certify and verdict.oracles else verdict
         if case.settled or case.out_of_time:
-            return
+            break
+    if certify and verdict.oracles and not (verdict := case.with_certificates()).oracles:
+        yield verdict
+
+
+def _uncertified(verdict: Verdict) -> Verdict:
+    explanation = f"It is {verdict.status} on z3's word, but no certificate was found for some of the arithmetic."
+    return Verdict("unknown", verdict.read_as, None, explanation)
 
 
 def _warn_of(fault: Exception) -> None:
@@ -134,8 +144,9 @@ class _Case:
     def _found(self, hunt: Hunt, found: Witness | Root | None) -> None:
         self._example, part = self._example or found, hunt.target.part
         if isinstance(found, Witness) and part is not None:
-            gate = self._gate
-            self._answer = gate.undefined(part, found) if isinstance(part, Guard) else gate.refuted(part, found)
+            self._settle(
+                lambda gate: gate.undefined(part, found) if isinstance(part, Guard) else gate.refuted(part, found)
+            )
         self._conclude()
 
     def _share(self, share: float) -> float:
@@ -147,7 +158,7 @@ class _Case:
             return
         self._level = level
         if not self._satisfiable and self._proves(FALSE, level, self._share(share / 2)):
-            self._answer = self._gate.vacuous(self._facts.values())
+            self._settle(lambda gate: gate.vacuous(self._facts.values()))
             return
         deadline = self._share(share)
         # Guards are small, and the claim waits for them, so they get more than the level at hand.
@@ -170,7 +181,13 @@ class _Case:
 
     def _conclude(self) -> None:
         if self._follows and self._satisfiable and self._answer is None:
-            self._answer = self._gate.proved(self._facts.values(), self._example)
+            self._settle(lambda gate: gate.proved(self._facts.values(), self._example))
+
+    def _settle(self, plea: Callable[[Gate], Verdict]) -> None:
+        self._answer, self._plea = plea(self._gate), plea
+
+    def with_certificates(self) -> Verdict:
+        return self._plea(replace(self._gate, restated=certified))
 
     def so_far(self) -> Verdict:
         if self._answer is not None:

@@ -8,7 +8,8 @@ from proofs.kernel.sorts import INT
 from proofs.kernel.terms import Number, Term, Var
 from proofs.language.constants import CEILING, FLOOR, INV, SQRT
 from proofs.language.structure import atoms
-from proofs.prover.core.oracle import FOR_POINTS, model
+from proofs.oracle.models import model
+from proofs.prover.core.oracle import FOR_POINTS
 from proofs.prover.methods.by_definitions import meanings
 
 

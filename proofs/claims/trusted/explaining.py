@@ -20,6 +20,10 @@ def proof(goal: Term, axioms: int) -> str:
     return f"The kernel checked a proof {basis}{', and that every term is defined' if guards(goal) else ''}."
 
 
+def oracle(name: str) -> str:
+    return f"Its arithmetic rests on {name}'s word. --certify has the kernel check that too."
+
+
 def false(claim: Claim, part: Statement, point: Point) -> str:
     what = "the claim" if part == claim.statement else f"the link {part}" if isinstance(part, Chain) else f"{part}"
     sides = f": {_sides(*part.sides, point=point)}" if isinstance(part, Chain) else ""

@@ -11,13 +11,14 @@ class Verdict:
     """The outcome of checking a claim. It is true, as in `assert check(...)`, only if the claim is proved.
 
     `read_as` is the claim that was checked, with its givens. `witness` gives each variable an exact value, as text
-    such as "1/3", at which the claim is refuted or undefined.
+    such as "1/3", at which the claim is refuted or undefined. `oracles` are the solvers on whose word it rests.
     """
 
     status: Status
     read_as: str
     witness: dict[str, str] | None
     explanation: str
+    oracles: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self.status == "proved"

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, reduce
 
-from proofs.kernel.rules import Fact, discharge, generalise, modus_ponens, specialise
+from proofs.certifying.finder import evident
+from proofs.kernel.rules import Fact, arithmetic, discharge, generalise, modus_ponens, specialise
 from proofs.kernel.sorts import BOOL
 from proofs.kernel.terms import AND, EQ, Number, Term, Var
 from proofs.language.constants import implies
 from proofs.language.structure import arguments, head_of, unfolding, variables
-from proofs.prover.core import oracle
 
 
 def instance(fact: Fact, *values: Term | int | Fraction) -> Fact:
@@ -31,9 +31,9 @@ _p, _q = Var("p", BOOL), Var("q", BOOL)
 
 @cache
 def _law(conclusion: Term, *premises: Term) -> Fact:
-    """A valid inference, proved once for all values of its variables, so that using it needs no solver."""
+    """A valid inference, proved once for all values of its variables, so that using it needs no search."""
     claim = implies(*premises, conclusion)
-    return for_all(variables([claim]), oracle.derived(claim))
+    return for_all(variables([claim]), arithmetic(evident(claim), claim))
 
 
 def by_law(conclusion: Term, premises: Sequence[Term], values: Sequence[Term], *facts: Fact) -> Fact:

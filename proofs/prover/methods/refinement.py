@@ -9,6 +9,7 @@ from proofs.kernel.sorts import INT
 from proofs.kernel.terms import NOT, Term
 from proofs.language.constants import EXP, PI
 from proofs.language.structure import arguments, head_of, subterms
+from proofs.oracle.models import model
 from proofs.prover.algebra.context import Context
 from proofs.prover.core import elementary, laws, oracle
 from proofs.prover.core.lazy_facts import Promise, consequence
@@ -130,8 +131,8 @@ class _Problem:
 
     def _rule_out(self, formulas: list[Term], effort: oracle.Effort, allowance: int) -> bool:
         """The solver's own point is wrong in every way at once, so its neighbours tell more about what is missing."""
-        model = oracle.model(formulas, self._generators, effort)
-        values = {term: np.array([float(value)]) for term, value in model.items()}
+        found = model(formulas, self._generators, effort)
+        values = {term: np.array([float(value)]) for term, value in found.items()}
         point = Bent(self._context, {term: Value(v, ROUNDING * abs(v)) for term, v in values.items()}, 1, {})
         neighbours = self._spurious(around(point, unknowns(self._conditions)))
         return self._choose(neighbours if neighbours.size else point, allowance)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proofs.kernel.encoding import is_interpreted
+from proofs.kernel.clauses import is_interpreted
 from proofs.kernel.sorts import BOOL
 from proofs.kernel.terms import ABS, ADD, AND, EQ, IF, IMPLIES, LE, MAX, MUL, NOT, OR, POW, Number, Term
 from proofs.language.constants import PI

@@ -7,6 +7,7 @@ satisfies the formulas satisfies the text, and `unsat` carries over. Names are m
 from collections.abc import Iterable
 from decimal import Decimal
 
+from proofs.kernel.clauses import is_interpreted
 from proofs.kernel.sorts import BOOL, INT, REAL, Sort
 from proofs.kernel.terms import ABS, ADD, AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, MUL, NOT, OR, POW, App, Number, Term
 
@@ -18,11 +19,6 @@ _TEMPLATES: dict[Term, str] = {
     MIN: "(ite (<= {0} {1}) {0} {1})",
     ABS: "(ite (<= {0} (- {0})) (- {0}) {0})",
 }
-
-
-def is_interpreted(term: Term) -> bool:
-    """Whether the solver knows what the head of this term means."""
-    return isinstance(term, Number) or (isinstance(term, App) and (term.head is POW or term.head in _TEMPLATES))
 
 
 class Query:

@@ -5,14 +5,17 @@ import json
 import os
 import sys
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from subprocess import PIPE, STDOUT, Popen
 from typing import Any, NamedTuple
 
-from proofs.kernel.encoding import Query
-from proofs.kernel.terms import Term
+from proofs.kernel.rules import Fact, oracle
+from proofs.kernel.sorts import KernelError
+from proofs.kernel.terms import NOT, Term
+from proofs.oracle.encoding import Query
 
 GLANCE = 15_000  # Steps.
 
@@ -34,6 +37,9 @@ class Effort(NamedTuple):
     seconds: float = 20
     linear: bool = False  # For a query with no products of unknowns, where nlsat would be slow.
 
+    def refutes(self, formulas: list[Term]) -> bool:
+        return decide(formulas, self) == "unsat"
+
     def script(self, query: Query) -> str:
         search = "qfnra-nlsat" if self.relaxed else "(then simplify solve-eqs (using-params simplify :som true) smt)"
         if self.linear:
@@ -42,6 +48,7 @@ class Effort(NamedTuple):
         return f"{limits}\n{query.text}\n(check-sat-using {search})"
 
 
+USUAL = (Effort(), Effort(relaxed=True, steps=1_000_000))
 _query = lru_cache(maxsize=256)(Query)  # A replay asks again what the search has just asked.
 
 
@@ -59,6 +66,24 @@ def decide(formulas: list[Term], effort: Effort) -> str:
             return "unknown"
         answers[key] = output
     return answers[key]
+
+
+def refuting(formulas: list[Term], efforts: Iterable[Effort]) -> Effort | None:
+    """The first effort with which z3 finds that the formulas cannot all hold."""
+    for effort in efforts:
+        if (answer := decide(formulas, effort)) == "unsat":
+            return effort
+        if answer == "sat" and not effort.relaxed:
+            break
+    return None
+
+
+def derived(claim: Term, premises: Iterable[Fact] = (), efforts: Iterable[Effort] = USUAL) -> Fact:
+    """The claim, by plain arithmetic and on z3's word. Raises KernelError."""
+    premises = tuple(premises)
+    if effort := refuting([*(premise.claim for premise in premises), NOT(claim)], efforts):
+        return oracle(effort, claim, *premises)
+    raise KernelError("the claim does not follow by arithmetic")
 
 
 def run(script: str, seconds: float, *, afresh: bool = True) -> str:

@@ -1,0 +1,1 @@
+"""Finding certificates for the kernel's arithmetic rule. Nothing here is trusted."""

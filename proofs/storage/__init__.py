@@ -1,0 +1,1 @@
+"""Stored steps. They are hints and never facts: each comes back through the kernel's rules. Nothing here is trusted."""

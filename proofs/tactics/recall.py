@@ -1,0 +1,113 @@
+"""Taking a step from storage in place of searching for it."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+
+from proofs.axioms.grounds import grounds
+from proofs.certifying.facts import certified
+from proofs.kernel import record
+from proofs.kernel.rules import Fact, assume, discharge, modus_ponens
+from proofs.kernel.terms import Term
+from proofs.storage import files
+from proofs.storage.modes import Mode
+from proofs.storage.tables import Entry, Table
+from proofs.tactics.clauses import Rule
+from proofs.tactics.scope import Scope
+from proofs.tactics.search import Search
+
+
+class Memory:
+    """The steps of one run of one proof."""
+
+    def __init__(self, givens: Sequence[Term], shipped: Table, mode: Mode) -> None:
+        self._givens, self._shipped, self.mode = givens, shipped, mode
+        self._asked: Counter[str] = Counter()
+        self._citable: dict[Term, Rule] = {}
+        self._asides: list[tuple[Iterable[Fact | None], Scope]] = []
+        self.keys: list[str] = []
+        self.found: dict[str, Entry] = {}  # The steps that were searched for.
+        self.cached = 0
+        self.uncertified: list[Term] = []
+
+    @property
+    def is_shipped(self) -> bool:
+        """Whether the library has these very steps, for these very givens."""
+        return bool(self.keys) and all(key in self._shipped.steps for key in self.keys)
+
+    def step(self, goal: Term, scope: Scope, search: Search, find: Callable[[], Fact]) -> Fact:
+        self.keys.append(key := self._key(goal, search))
+        self._citable |= {rule.statement: rule for rule in (*search.automatic, *search.cited)}
+        # Kept apart, so that what a run reports does not depend on the flags of an earlier one.
+        own = f"{key}-certified" if self.mode.certify else key
+        if not self.mode.fresh:
+            if fact := self._recalled(self._shipped, key, goal, scope, search):
+                return fact
+            if fact := self._recalled(files.cached(own), own, goal, scope, search):
+                self.cached += 1
+                return fact
+
+        self._restore_asides(search)
+        before = set(search.proved.values())
+        fact = certified(find()) if self.mode.certify else find()
+        self.found[key] = Entry(fact, scope.facts, [aside for aside in search.proved.values() if aside not in before])
+        if not self._will_do(fact):
+            self.uncertified.append(goal)
+        elif not self.mode.fresh:
+            files.remember(own, self.found[key])
+        return fact
+
+    def _key(self, goal: Term, search: Search) -> str:
+        """Earlier steps are no part of it, so that an edit costs only the steps that needed what it changed."""
+        cited = [[rule.statement, *(term for pair in rule.chosen.items() for term in pair)] for rule in search.cited]
+        parts = [[*map(_digest, terms)] for terms in (self._givens, [goal], *cited)]
+        self._asked[text := json.dumps([parts, sorted(constant.name for constant in search.unfolding)])] += 1
+        return sha256(f"{text}{self._asked[text]}".encode()).hexdigest()[:24]
+
+    def _recalled(self, table: Table, key: str, goal: Term, scope: Scope, search: Search) -> Fact | None:
+        def may_assume(claim: Term) -> bool:
+            return claim in scope.hypotheses or claim in self._citable
+
+        with suppress(Exception):  # A step that is missing, stale or damaged, in whatever way, is searched for again.
+            stored, asides = table.recall(key, lambda claim: may_assume(claim) or bool(scope.knows(claim)))
+            fact = _attached(stored, scope)
+            if fact.claim is goal and all(map(may_assume, fact.hypotheses)) and self._will_do(stored):
+                self._note_lemmas(fact, search)
+                self._asides.append((asides, scope))
+                return fact
+        return None
+
+    def _will_do(self, fact: Fact) -> bool:
+        return not (self.mode.certify and grounds(fact).oracles)
+
+    def _restore_asides(self, search: Search) -> None:
+        """Leave a search all that it would have had if the earlier steps had been searched for too."""
+        for asides, scope in self._asides:
+            with suppress(Exception):
+                for fact in (_attached(aside, scope) for aside in asides if aside):
+                    self._note_lemmas(fact, search)
+                    search.proved[fact.claim] = fact
+        self._asides = []
+
+    def _note_lemmas(self, fact: Fact, search: Search) -> None:
+        for statement, rule in self._citable.items():
+            if statement in fact.hypotheses:
+                search.lemmas.setdefault(statement, rule)
+
+
+def _attached(fact: Fact, scope: Scope) -> Fact:
+    """With what the scope knows in the place of assumptions."""
+    for known in scope.facts:
+        if known.claim in fact.hypotheses and known.rule is not assume:
+            fact = modus_ponens(discharge(known.claim, fact), known)
+    return fact
+
+
+@cache
+def _digest(term: Term) -> str:
+    (writer := record.Writer()).term(term)
+    # In hexadecimal, since Python refuses to write a long integer in decimals.
+    return sha256(ascii([[hex(x) if type(x) is int else x for x in row] for row in writer.rows]).encode()).hexdigest()
