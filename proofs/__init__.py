@@ -47,6 +47,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name == "theorem":
         import_module("proofs.library.bandit")  # It and its imports hold the lemmas that every proof may use uncited.
+    if name in ("define", "conjecture"):
+        import_module("proofs.library")  # It tells which names a user shares with it.
     for home, names in _HOMES.items():
         if name in names.split():
             return getattr(import_module(f"proofs.{home}"), name)

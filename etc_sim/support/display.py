@@ -10,6 +10,11 @@ from typing import Any
 class Displayed:
     """Makes IPython and Jupyter show `str(self)`."""
 
+    def __init_subclass__(cls) -> None:
+        # IPython takes the nearest class that has either this method or a __repr__, and every dataclass has that.
+        super().__init_subclass__()
+        cls._repr_pretty_ = cls._repr_pretty_  # type: ignore[method-assign]
+
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 

@@ -11,6 +11,9 @@ def verify(
     files: Annotated[
         list[str] | None, typer.Argument(metavar="FILE.py", help="Your own theorems and conjectures.")
     ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Check just the statement with this name or label.")
+    ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore stored steps, and search for every proof.")] = False,
     certify: CertifyFlag = False,
     as_json: JsonFlag = False,
@@ -19,6 +22,6 @@ def verify(
     from proofs.verifying import verification
 
     with progress_bar("verifying") as progress:
-        found = verification.verify(*files or (), fresh=fresh, certify=certify, progress=progress)
+        found = verification.verify(*files or (), only=only or (), fresh=fresh, certify=certify, progress=progress)
     print_result(found, as_json)
     raise typer.Exit(0 if found.ok else 1 if found._has_failed else 3)

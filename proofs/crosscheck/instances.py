@@ -52,10 +52,7 @@ class FrugalEvaluator(Evaluator):
 
 
 def primitive(term: Term) -> str:
-    """The name of the term's head, if that is one of those definitions; otherwise empty.
-
-    No topic is imported for this, so a user's file may give its own meaning to a name from one that it does not use.
-    """
+    """The name of the term's head, if that is one of those definitions; otherwise empty. A namesake is not."""
     head = head_of(term)
     if not isinstance(head, Const) or head.name not in _PRIMITIVES:
         return ""

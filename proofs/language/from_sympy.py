@@ -19,7 +19,7 @@ from proofs.language import constants, notation
 from proofs.language.constants import EXP, INV, POWER, SQRT, negative, over, product, total
 from proofs.language.functions import FUNCTIONS
 from proofs.language.names import OMEGA, binder_names, spelling
-from proofs.language.notation import Application, StatementError, Variable, strictly
+from proofs.language.notation import Application, StatementError, TypedSymbol, strictly
 
 COUNTERPARTS: dict[Any, terms.Const] = {
     **{getattr(sympy, function.sympy): head for head, function in FUNCTIONS.items() if function.sympy},
@@ -62,13 +62,13 @@ def to_statement(expr: Any, *, integers: Collection[str] = (), outside: Collecti
 
 
 def to_variable(symbol: Any, integers: Collection[str] = ()) -> Var:
-    if type(symbol) not in (sympy.Symbol, Variable):
+    if type(symbol) not in (sympy.Symbol, TypedSymbol):
         raise StatementError(f'{symbol} is not a variable: make one with variables("x")')
     if spelling(symbol.name) in (("e", ""), ("π", "")) and set(getattr(symbol, "sort", REAL).domain) <= {OUTCOME}:
         raise StatementError(
             f"a variable named {symbol} would be shown like the constant: rename it, or write exp(1) or sympy.pi"
         )
-    if isinstance(symbol, Variable):
+    if isinstance(symbol, TypedSymbol):
         return Var(symbol.name, symbol.sort)
     if symbol != sympy.Symbol(symbol.name):
         option = ", integer=True" if symbol.is_integer else ""
@@ -132,7 +132,7 @@ class _Walk:
         return term
 
     def _function(self, expr: Any, sort: Sort) -> Term:
-        if isinstance(expr, Variable) and expr.sort.fits(sort):
+        if isinstance(expr, TypedSymbol) and expr.sort.fits(sort):
             return terms.expanded(to_variable(expr))
         if expr is sympy.S.IdentityFunction:  # All that sympy keeps of Lambda(j, j).
             index = fresh(sort.domain[0])
@@ -157,7 +157,7 @@ class _Walk:
         return variable, replace(self, taken=self.taken | {variable.name})
 
     def _application(self, head: Any, args: tuple[Any, ...]) -> Term:
-        if isinstance(head, Variable):
+        if isinstance(head, TypedSymbol):
             return self._call(to_variable(head), args)
         if head in (notation.P, notation.Indicator, notation.Always, notation.EVERY) and len(args) != 1:
             raise StatementError(f"{head} takes one argument, not {len(args)}")

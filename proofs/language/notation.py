@@ -9,7 +9,8 @@ from sympy.logic.boolalg import Boolean
 
 from proofs.kernel import terms
 from proofs.kernel.sorts import BOOL, INT, OUTCOME, REAL, Sort
-from proofs.language import constants
+from proofs.language import authors, constants
+from proofs.language.formats import Latex
 
 _PYTHON_LOGIC = "Python's and, or, not and if cannot be used on a statement: write &, | or ~"
 
@@ -18,14 +19,17 @@ class StatementError(ValueError):
     """Something that was written cannot be read as mathematics."""
 
 
-class Variable(sympy.Symbol):
-    """A symbol with a sort. It has no sympy assumptions, which would evaluate hypotheses away."""
+class TypedSymbol(sympy.Symbol):
+    """A symbol with a sort. It has no sympy assumptions, which would evaluate hypotheses away.
+
+    Sympy's printers go by a class's name, and would take one called Variable for their own.
+    """
 
     __slots__ = ("sort",)
     sort: Sort
 
-    def __new__(cls, name: str, sort: Sort) -> Variable:
-        variable: Variable = sympy.Symbol.__xnew__(cls, name)
+    def __new__(cls, name: str, sort: Sort) -> TypedSymbol:
+        variable: TypedSymbol = sympy.Symbol.__xnew__(cls, name)
         variable.sort = sort
         return variable
 
@@ -64,7 +68,7 @@ def variables(
     listed = names.replace(",", " ").split()
     if not listed or not all(name.rstrip("'").isidentifier() for name in listed):
         raise StatementError(f'{names!r} cannot name variables: write names such as "x Delta m_0"')
-    made = [sympy.Symbol(name) if sort == REAL else Variable(name, sort) for name in listed]
+    made = [sympy.Symbol(name) if sort == REAL else TypedSymbol(name, sort) for name in listed]
     return made[0] if len(made) == 1 else tuple(made)
 
 
@@ -80,14 +84,18 @@ class Operator(sympy.Atom):
         operator.name, operator.constant = name, constant
         return operator
 
-    def _hashable_content(self) -> tuple[str]:
-        return (self.name,)
+    def _hashable_content(self) -> tuple[str, str]:
+        return self.name, self.constant.name
+
+    def sort_key(self, order: Any = None) -> Any:
+        # Sympy's own key is the printed name, so a user's namesake would reorder the library's terms.
+        return self.class_key(), (1, self._hashable_content()), sympy.S.One.sort_key(), sympy.S.One
 
     def _sympystr(self, _: Any) -> str:
-        return self.name
+        return authors.shown_name(self.constant) if self.name in authors.namesakes else self.name
 
     def _latex(self, _: Any) -> str:
-        return r"\operatorname{" + self.name.replace("_", r"\_") + "}"
+        return Latex().word(str(self))
 
     def __call__(self, *args: Any) -> Any:
         return (Holds if self.constant.sort.result == BOOL else Call)(self, *args)

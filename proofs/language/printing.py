@@ -12,7 +12,7 @@ from typing import NamedTuple
 from proofs.kernel import terms
 from proofs.kernel.sorts import BOOL, INT, OUTCOME
 from proofs.kernel.terms import App, Const, Lambda, Number, Symbol, Term, Var, expanded
-from proofs.language import constants
+from proofs.language import authors, constants
 from proofs.language.formats import Latex, MathML, Plain, Text
 from proofs.language.functions import function_of
 from proofs.language.names import OMEGA, bound_variable, contexts, names_in
@@ -248,8 +248,10 @@ class _Printer:
         for parameter, arg in zip(context, args, strict=False):
             if arg is not expanded(parameter):
                 shown.append(self._infix(self.format.name(parameter.name), ":=", self.at(arg)))
-        word = (self.format.symbols and function_of(head).symbol) or head.name
-        name = self.format.name(head.name) if isinstance(head, Var) else self.format.word(word)
+        if isinstance(head, Const):
+            name = self.format.word((self.format.symbols and function_of(head).symbol) or authors.shown_name(head))
+        else:
+            name = self.format.name(head.name)
         return Piece(self.format.row(name, self.format.fenced(self._listed(*shown))) if shown else name)
 
     def _applied(self, word: str, inside: str) -> Piece:

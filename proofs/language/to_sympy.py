@@ -8,9 +8,10 @@ from proofs.kernel import terms
 from proofs.kernel.sorts import OUTCOME, REAL
 from proofs.kernel.terms import Const, Lambda, Number, Term, Var, expanded
 from proofs.language import constants, notation
+from proofs.language.definitions import definitions
 from proofs.language.from_sympy import BIG_OPERATORS, COUNTERPARTS, FOLDED
 from proofs.language.names import OMEGA, bound_variable, names_in
-from proofs.language.notation import Operator, StatementError, Variable
+from proofs.language.notation import Operator, StatementError, TypedSymbol
 from proofs.language.structure import arguments, head_of
 
 # sympy decides comparisons, maxima and floors of constants numerically, and sometimes wrongly.
@@ -29,12 +30,13 @@ _EVALUATED: dict[Term, Any] = {
 _BIG = {constant: kind for kind, constant in BIG_OPERATORS.items()}
 
 
-def to_sympy(term: Term) -> Any:
-    return _walk(term, names_in(term), OMEGA)
+def to_sympy(term: Term, taken: frozenset[str] = frozenset()) -> Any:
+    """No bound variable gets one of the names that are `taken`."""
+    return _walk(term, taken | names_in(term), OMEGA)
 
 
-def _symbol(variable: Var) -> Any:
-    return sympy.Symbol(variable.name) if variable.sort == REAL else Variable(variable.name, variable.sort)
+def to_symbol(variable: Var) -> Any:
+    return sympy.Symbol(variable.name) if variable.sort == REAL else TypedSymbol(variable.name, variable.sort)
 
 
 def _walk(term: Term, taken: frozenset[str], outcome: Var) -> Any:
@@ -46,13 +48,13 @@ def _walk(term: Term, taken: frozenset[str], outcome: Var) -> Any:
             return _walk(term(variable), taken | {variable.name}, variable)
         # Sympy's own constructor would forget the variable of Lambda(j, j), and with it the sort.
         body = _walk(term(variable), taken | {variable.name}, outcome)
-        return sympy.Expr.__new__(sympy.Lambda, sympy.Tuple(_symbol(variable)), body)
+        return sympy.Expr.__new__(sympy.Lambda, sympy.Tuple(to_symbol(variable)), body)
     head, parts = head_of(term), arguments(term)
     if any(part.sort == OUTCOME and part is not outcome for part in parts):
         raise StatementError("sympy cannot show a random variable that an inner E or P treats as a constant")
     args = [_walk(part, taken, outcome) for part in parts if part.sort != OUTCOME]
     if isinstance(head, Var):
-        return _symbol(head)(*args) if args else _symbol(head)
+        return to_symbol(head)(*args) if args else to_symbol(head)
     if not isinstance(head, Const):
         raise TypeError("every other term has a constant at its head")
     return _application(head, parts, args)
@@ -72,9 +74,10 @@ def _application(head: Const, parts: tuple[Term, ...], args: list[Any]) -> Any:
         return (notation.Always if parts[0].sort.domain == (OUTCOME,) else notation.EVERY)(*args)
     if head is constants.EXPECTATION and args[0].args[:1] == (notation.Indicator,):
         return notation.P(args[0].args[1])
-    return Operator(head.name, head)(*map(_family, parts, args))
+    name = definitions[head].name if head in definitions else head.name
+    return Operator(name, head)(*map(_family, parts, args))
 
 
 def _family(part: Term, arg: Any) -> Any:
     """A family by its name, rather than as Lambda(j, X(j))."""
-    return next((_symbol(v) for v in part.free if v.sort.domain and expanded(v) is part), arg)
+    return next((to_symbol(v) for v in part.free if v.sort.domain and expanded(v) is part), arg)

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+from proofs.language.authors import library_modules
+
 # Each topic, in the order of its imports, with its public names.
 _TOPICS = {
     "sums": "sum_last sum_empty sum_constant sum_monotone sum_congruent sum_linear sum_nonnegative term_le_sum "
@@ -33,13 +35,14 @@ _TOPICS = {
 }
 _HOMES = {name: topic for topic, names in _TOPICS.items() for name in names.split()}
 __all__ = [*_HOMES]
+library_modules.update({name: f"{__name__}.{topic}" for name, topic in _HOMES.items()})
 
 
 def __getattr__(name: str) -> Any:
     # Topics load on demand, so that each can also run as a script.
     if name not in _HOMES:
         raise AttributeError(f"the library has no theorem or definition {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(library_modules[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,6 @@
 """What the page says of one theorem, conjecture, definition or axiom. Formulas are set from the kernel's terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -8,11 +8,12 @@ from markupsafe import Markup
 
 from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.kernel.sorts import OUTCOME
-from proofs.kernel.terms import AND, FORALL, Const, Lambda, Symbol, Term, Var
-from proofs.language.definitions import Definition, definitions
+from proofs.kernel.terms import AND, FORALL, Lambda, Term, Var
+from proofs.language.authors import shown_name
+from proofs.language.definitions import Definition, mentioned
 from proofs.language.names import OMEGA, bound_variable
 from proofs.language.printing import sorts
-from proofs.language.structure import arguments, head_of, operands, subterms, variables
+from proofs.language.structure import arguments, head_of, operands, variables
 from proofs.reporting.formulas import formula
 from proofs.tactics.proof import Step
 from proofs.tactics.statements import Statement
@@ -34,7 +35,10 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """Only a proved one has `steps`, `uses` and `axioms`. A definition's `given` is the name that it defines."""
+    """Only a proved one has `steps`, `uses` and `axioms`. A definition's `given` is the name that it defines.
+
+    A `name` that the library and a user both have starts with its author, as in `notes.gap`.
+    """
 
     name: str
     status: Status
@@ -50,6 +54,10 @@ class Entry:
     oracles: tuple[str, ...] = ()
     message: str = ""
     checks: tuple[Check, ...] = ()
+
+    @property
+    def plain_name(self) -> str:
+        return self.name.rpartition(".")[2]
 
     @property
     def problems(self) -> list[str]:
@@ -71,7 +79,7 @@ class Chapter:
 def of_statement(statement: Statement, verdict: TheoremResult | ConjectureResult, checks: Sequence[Check]) -> Entry:
     sequent = statement._sequent
     entry = Entry(
-        statement.name,
+        statement._cited_as(),
         verdict.status,
         label=str(statement.label or ""),
         doc=statement.doc,
@@ -97,7 +105,7 @@ def _line(step: Step) -> Line:
 def of_definition(definition: Definition) -> Entry:
     defined, meaning = arguments(definition._equation)
     return Entry(
-        definition.name,
+        shown_name(definition._constant),
         "definition",
         doc=str(definition.doc or ""),
         sorts=sorts([variable for variable in variables([defined]) if variable is not OMEGA]),
@@ -123,11 +131,4 @@ def _claims(claim: Term) -> tuple[Markup, ...]:
 
 
 def _defined(terms: Sequence[Term]) -> tuple[str, ...]:
-    """The definitions that these terms mention."""
-    heads = dict.fromkeys(_heads(terms))
-    return tuple(head.name for head in heads if isinstance(head, Const) and head.name in definitions)
-
-
-def _heads(terms: Sequence[Term]) -> Iterator[Symbol | None]:
-    for term in subterms(terms):
-        yield from _heads([term(bound_variable(term, ()))]) if isinstance(term, Lambda) else [head_of(term)]
+    return tuple(shown_name(definition._constant) for definition in mentioned(terms))

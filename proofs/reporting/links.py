@@ -5,6 +5,7 @@ from collections import ChainMap
 from collections.abc import Collection, Iterator, Mapping
 from itertools import count
 
+from proofs.language.authors import LIBRARY
 from proofs.reporting.contents import Contents
 from proofs.reporting.entries import Entry, Status
 
@@ -23,11 +24,12 @@ class Links:
                 self._scopes[entry] = ChainMap(dict(earlier), self._library)
                 earlier[entry.name, entry.status] = entry
         for entry in self._scopes:
-            self.anchors[entry] = next(a for a in _anchors(entry.name) if a not in self.anchors.values())
+            self.anchors[entry] = next(a for a in _anchors(entry.plain_name) if a not in self.anchors.values())
 
     def find(self, name: str, within: Entry, *statuses: Status) -> Entry | None:
         """None for something that is not on the page, such as a lemma imported from a module of the user's."""
-        names = self._scopes[within]
+        author, _, plain = name.rpartition(".")
+        names, name = (self._library, plain) if author == LIBRARY else (self._scopes[within], name)
         return next((names[name, status] for status in statuses if (name, status) in names), None)
 
     def theorem(self, name: str) -> Entry | None:

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from etc_sim.support.inputs import InputError
 from proofs import library
 from proofs.axioms import AXIOMS
 from proofs.kernel.terms import Term
-from proofs.language.definitions import Definition
-from proofs.language.notation import StatementError
+from proofs.language.authors import LIBRARY
+from proofs.language.definitions import Definition, clarified
 from proofs.language.printing import sorts, text
 from proofs.language.sequents import Sequent
 from proofs.language.structure import arguments
@@ -21,18 +20,14 @@ from proofs.tactics.theorems import Theorem
 from proofs.tactics.transcript import line
 from proofs.verifying.jobs import prove
 from proofs.verifying.loading import Source, load_file, load_library
+from proofs.verifying.naming import called, nearest, spellings, unknown
 
 Subject = Statement | Definition | Term  # A term is an axiom.
 
 
 def in_file(name: str | None, file: Path) -> Iterator[Explanation | Contents]:
     own = load_file(file)
-    try:
-        shown = look_up(name, own)
-    except StatementError as error:  # The file has defined a name that the library needs.
-        raise InputError(
-            f"{own.name} has nothing called {name!r}, and the library cannot be loaded beside it: {error}"
-        ) from None
+    shown = look_up(name, own)
     errors = tuple(error for error in own.errors if error != getattr(shown, "message", ""))
     yield replace(shown, errors=errors, latex=typesetting.with_errors(shown.latex, errors))
 
@@ -49,27 +44,22 @@ def look_up(name: object, own: Source | None) -> Explanation | Contents:
     for failure in own.failures if own else ():
         if not isinstance(failure, str) and failure.name == name:
             return _explanation(name, "", "failed", "", None, message=failure.message)
-    if own and name in (its_own := _named([own])):
-        return _explain(name, its_own[name])
-    if name in library.__all__:  # Its own topic loads sooner than all of them.
-        return _explain(name, getattr(library, name))
-    known: dict[str, Subject] = {name: axiom.claim for name, axiom in AXIOMS.items()}
-    known |= _named([*load_library(), *filter(None, [own])])
-    statements = [subject for subject in known.values() if isinstance(subject, Statement)]
-    labelled = [s.name for s in statements if s.label and s.label.casefold() in (name.casefold(), f"({name})")]
-    if name not in known and len(labelled) == 1:
-        [name] = labelled
-    if name in known:
-        return _explain(name, known[name])
-    folded = {other.casefold(): other for other in known}
-    near = labelled or [folded[match] for match in get_close_matches(name.casefold(), folded)]
-    hint = f"did you mean {' or '.join(near)}?" if near else "`banditproof show` lists the names"
-    cause = f" ({own.errors[0]})" if own and own.errors else ""
-    raise InputError(f"no theorem, definition or axiom is called {name!r}{cause}: {hint}")
+    if found := called(name, its_own := _subjects([own] if own else []), by_label=False):
+        return _explain(found[-1].name, found[-1])
+    if (plain := name.removeprefix(f"{LIBRARY}.")) in library.__all__:  # Its own topic loads sooner than all of them.
+        return _explain(name, getattr(library, plain))
+    known = [*_subjects(load_library()), *its_own]
+    if name in AXIOMS and not called(name, known, by_label=False):
+        return _explain(name, AXIOMS[name].claim)
+    found = called(name, its_own) or called(name, known)
+    if len(names := dict.fromkeys(subject.name for subject in found)) == 1:
+        return _explain(found[-1].name, found[-1])
+    near = [*names] or nearest(name, [*AXIOMS, *spellings(known)])
+    raise unknown("theorem, definition or axiom", name, near, own.errors[:1] if own else ())
 
 
-def _named(sources: Sequence[Source]) -> dict[str, Subject]:
-    return {thing.name: thing for s in sources for kind in (s.definitions, s.theorems, s.conjectures) for thing in kind}
+def _subjects(sources: Sequence[Source]) -> list[Statement | Definition]:
+    return [thing for s in sources for kind in (s.definitions, s.theorems, s.conjectures) for thing in kind]
 
 
 def _contents(sources: Sequence[Source], axioms: dict[str, str]) -> Contents:
@@ -86,12 +76,21 @@ def _explain(name: str, subject: Subject) -> Explanation:
     if isinstance(subject, Term):
         return _explanation(name, "", "axiom", "", Sequent((), subject))
     if isinstance(subject, Definition):
-        return _explanation(name, "", "definition", subject.doc, Sequent((), subject._equation))
+        return _explanation(
+            name,
+            "",
+            "definition",
+            subject.doc,
+            Sequent((), subject._equation),
+            clarified(arguments(subject._equation)[1:]),
+        )
     if not isinstance(subject, Theorem):
-        return _explanation(name, subject.label, "conjecture", subject.doc, subject._sequent)
+        return _explanation(name, subject.label, "conjecture", subject.doc, subject._sequent, subject._notes)
     result = prove(subject)
     proved = subject if result.status == "proved" else None
-    return _explanation(name, subject.label, result.status, subject.doc, subject._sequent, proved, result.message)
+    return _explanation(
+        name, subject.label, result.status, subject.doc, subject._sequent, subject._notes, proved, result.message
+    )
 
 
 def _explanation(
@@ -100,6 +99,7 @@ def _explanation(
     status: Status,
     doc: str,
     sequent: Sequent | None,
+    notes: Sequence[str] = (),
     proved: Theorem | None = None,
     message: str = "",
 ) -> Explanation:
@@ -109,8 +109,9 @@ def _explanation(
     claim = "" if sequent is None else text(sequent.claim)
     if sequent and status == "definition":
         claim = " := ".join(map(text, arguments(sequent.claim)))
-    notes = {"Uses": ", ".join(uses), "Axioms": ", ".join(axioms), "Oracles": ", ".join(oracles), "Failure": message}
-    latex = typesetting.statement(heading(name, label, status), sequent, doc, steps, notes)
+    rests_on = {"Uses": ", ".join(uses), "Axioms": ", ".join(axioms), "Oracles": ", ".join(oracles)}
+    remarks = {"Names": "; ".join(notes), **rests_on, "Failure": message}
+    latex = typesetting.statement(heading(name, label, status), sequent, doc, steps, remarks)
     kinds, given = (sorts(sequent.variables), (*map(text, sequent.givens),)) if sequent else ("", ())
     return Explanation(
         name,
@@ -126,4 +127,5 @@ def _explanation(
         message,
         latex,
         oracles=oracles,
+        notes=(*notes,),
     )

@@ -14,7 +14,8 @@ class Explanation(Displayed):
     """A statement as the kernel holds it. Only a proved one has `steps`, `uses`, `axioms` and `oracles`.
 
     `sorts` names the variables that are not plain real numbers. `message` says why a proof failed. `latex` is a
-    whole document. `errors` are the other faults of the file that was named.
+    whole document. `errors` are the other faults of the file that was named. `notes` say whose a name is, where that
+    could be mistaken.
     """
 
     name: str
@@ -31,6 +32,7 @@ class Explanation(Displayed):
     latex: str = field(repr=False)
     errors: tuple[str, ...] = ()
     oracles: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         rows = [("for", self.sorts)] * bool(self.sorts) + [("given", given) for given in self.given]
@@ -38,7 +40,8 @@ class Explanation(Displayed):
         steps = [f"{number:>2}. {step}" for number, step in enumerate(self.steps, 1)]
         rests_on = [("uses", ", ".join(self.uses) or "no lemma"), ("axioms", ", ".join(self.axioms) or "none")]
         rests_on += [("oracle", oracle) for oracle in self.oracles]
-        parts = [table(rows), self.doc, "\n".join(steps), table(rests_on) * (self.status == "proved"), self.message]
+        stated = "\n".join([table(rows), *self.notes])
+        parts = [stated, self.doc, "\n".join(steps), table(rests_on) * (self.status == "proved"), self.message]
         body = indent("\n\n".join(filter(None, parts)), "  ")
         return "\n\n".join([f"{heading(self.name, self.label, self.status)}\n{body}", *self.errors])
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from proofs.kernel.rules import assume
 from proofs.kernel.terms import AND, Const, Number, Term, Var
+from proofs.language.authors import shown_name
 from proofs.language.domains import guards
 from proofs.language.names import spelling
 from proofs.language.printing import text
@@ -98,7 +99,7 @@ def _holds(claim: Term, scope: Scope, search: Search, *more: Const) -> bool:
 def _hiding(claim: Term, scope: Scope, search: Search) -> str | None:
     """The name of a defined condition that gives the claim when it is unfolded."""
     heads = dict.fromkeys(head_of(f.claim) for f in scope.facts if is_condition(f.claim) and is_defined(f.claim))
-    return next((h.name for h in heads if isinstance(h, Const) and _holds(claim, scope, search, h)), None)
+    return next((shown_name(h) for h in heads if isinstance(h, Const) and _holds(claim, scope, search, h)), None)
 
 
 def _lacking(claim: Term, scope: Scope, search: Search) -> str:

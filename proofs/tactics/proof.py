@@ -13,7 +13,8 @@ from proofs.axioms.algebra import induction
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens
 from proofs.kernel.sorts import BOOL, INT, REAL
 from proofs.kernel.terms import ADD, AND, EQ, IMPLIES, LE, LT, Const, Lambda, Term, Var, substitute
-from proofs.language.definitions import Definition
+from proofs.language.authors import shown_name
+from proofs.language.definitions import Definition, clarified
 from proofs.language.from_sympy import to_statement, to_term, to_variable
 from proofs.language.names import OMEGA, binder_names
 from proofs.language.notation import StatementError
@@ -152,7 +153,9 @@ class Proof:
         sources = list(by) if isinstance(by, list | tuple) else [by]
         heading = f"{caller()}: step {len(self._steps) + 1} of {self._name} does not follow"
         fact = self._prove(goal, heading, sources)
-        self._record(verb, shown, [s.name if isinstance(s, Definition) else _as_rule(s).name for s in sources])
+        self._record(
+            verb, shown, [shown_name(s._constant) if isinstance(s, Definition) else _as_rule(s).name for s in sources]
+        )
         return fact
 
     def _search(self, sources: Sequence[Any] = ()) -> Search:
@@ -242,7 +245,8 @@ def _proved(goal: Term, scope: Scope, search: Search, heading: str) -> Fact:
             return fact
         if level == prover.QUICK and is_hopeless(goal, [fact.claim for fact in scope.facts]):
             break
-    raise ProofError("\n".join([heading, f"    {text(goal)}", *reasons(goal, scope, search)]))
+    names = clarified([goal, *(fact.claim for fact in scope.facts), *(rule.statement for rule in search.cited)])
+    raise ProofError("\n".join([heading, f"    {text(goal)}", *reasons(goal, scope, search), *names]))
 
 
 def _generalised(variable: Var, fact: Fact) -> Fact:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import inspect
 import traceback
 from collections.abc import Callable, Mapping
@@ -14,26 +15,32 @@ from typing import Any, Self, TypeVar
 import sympy
 from flint import arb
 
+from etc_sim.support.display import Displayed
 from proofs.kernel.sorts import BOOL, REAL, Sort
 from proofs.kernel.terms import AND, Term, Var, substitute
-from proofs.language import evaluation
+from proofs.language import authors, evaluation
+from proofs.language.definitions import clarified
 from proofs.language.from_sympy import to_term
 from proofs.language.notation import StatementError
 from proofs.language.printing import latex, sorts, text
 from proofs.language.sequents import Sequent, has_expectation
 from proofs.language.structure import operands, variables
+from proofs.language.to_code import extend_printers
 from proofs.language.to_sympy import to_sympy
 from proofs.tactics.failures import caller
 
+extend_printers()  # Users hand `.bound` to lambdify.
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Statement:
+class Statement(Displayed):
     """What theorems and conjectures share."""
 
     name: str
     label: str
     doc: str
     _place: str  # Its file and line.
+    _author: str
     _general: Sequent
     _chosen: Mapping[Var, Term]
 
@@ -91,23 +98,54 @@ class Statement:
             raise StatementError(f"{self.name} has no variable {unknown[0]}; it has {', '.join(known) or 'none'}")
         return {known[name]: value for name, value in values.items()}
 
+    def _cited_as(self, reader: str = "") -> str:
+        return authors.cited_name(self._author, self.name, reader)
+
+    @property
+    def _title(self) -> str:
+        return f"{self._cited_as()} ({self.label})" if self.label else self._cited_as()
+
+    @property
+    def _standing(self) -> tuple[str, str]:
+        """How far it is established, and why a proof failed. Asking runs nothing."""
+        return "a conjecture", ""
+
+    @property
+    def _notes(self) -> list[str]:
+        """Whose the names are, where that could be mistaken."""
+        notes = clarified([*self._sequent.givens, self._sequent.claim])
+        if self._cited_as() != self.name:
+            notes.append(f"this is {self._cited_as()}, not the library's {self.name}")
+        return notes
+
     @property
     def _text(self) -> str:
         sequent = self._sequent
         kinds = [f"for {line}"] if (line := sorts(sequent.variables)) else []
-        return "\n".join(
-            [*kinds, *(f"given {text(given)}" for given in sequent.givens), f"claim {text(sequent.claim)}"]
-        )
+        givens = (f"given {text(given)}" for given in sequent.givens)
+        return "\n".join([*kinds, *givens, f"claim {text(sequent.claim)}", *self._notes])
 
     def __repr__(self) -> str:
-        return (f"{self.name} ({self.label})" if self.label else self.name) + "\n" + indent(self._text, "  ")
+        return f"{self._title}\n{indent(self._text, '  ')}"
+
+    def __str__(self) -> str:
+        standing, failure = self._standing
+        return f"{self._title}: {standing}\n{indent(self._text, '  ')}\n\n{failure}".rstrip()
 
     def _repr_markdown_(self) -> str:
-        sequent = self._sequent
+        sequent, (standing, failure) = self._sequent, self._standing
         rows = [rf"\text{{given}}\quad & {latex(given)}" for given in sequent.givens]
         rows.append(rf"\text{{claim}}\quad & {latex(sequent.claim)}")
-        kinds = f"For `{line}`:\n\n" if (line := sorts(sequent.variables)) else ""
-        return kinds + r"$$\begin{aligned}" + r"\\".join(rows) + r"\end{aligned}$$"
+        kinds = [f"for {line}"] if (line := sorts(sequent.variables)) else []
+        formulas = r"$$\begin{aligned}" + r"\\".join(rows) + r"\end{aligned}$$"
+        parts = _verbatim(f"{self._title}: {standing}", *kinds), formulas, _verbatim(*self._notes, failure)
+        return "\n\n".join(parts).rstrip()
+
+
+def _verbatim(*lines: str) -> str:
+    """Lines that neither Markdown nor the search for formulas in it can take for anything but text."""
+    escaped = html.escape("\n".join(filter(None, lines))).translate({ord(sign): f"&#{ord(sign)};" for sign in "$\\`\n"})
+    return escaped and f"<pre>{escaped}</pre>"
 
 
 def _exact(value: Any) -> Any:
@@ -155,7 +193,11 @@ def stating(kind: str, label: str, given: Any, claim: Any, make: Callable[..., _
 
     def decorate(function: Any) -> _Kind:
         name, doc = function.__name__, inspect.getdoc(function) or ""
-        made = make(function, name=name, label=label, doc=doc, _place=place, _general=sequent, _chosen={})
+        author = authors.author_of(getattr(inspect.unwrap(function), "__globals__", {}))
+        made = make(
+            function, name=name, label=label, doc=doc, _place=place, _author=author, _general=sequent, _chosen={}
+        )
+        authors.stated.add((author, name))
         if waiting:
             waiting.pop().remove(complaint)
         _running_module().append(made)

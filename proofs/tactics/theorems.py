@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -24,9 +24,10 @@ from proofs.tactics.proof import Proof, Step
 from proofs.tactics.recall import Memory
 from proofs.tactics.statements import Statement, stating
 
-_automatic: list[Rule] = []
+_automatic: list[tuple[Theorem, Rule]] = []
 _proving = threading.RLock()  # One thread at a time, so that a proof under way is always one that waits for this one.
-_owners: dict[Fact, str] = {}  # The theorem that each finished proof belongs to.
+_under_way: list[Theorem] = []  # Each waits for the next.
+_owners: dict[Fact, Theorem] = {}  # The theorem that each finished proof belongs to.
 # What Python says of some common slips, and what to say instead.
 _ADVICE = {
     "cannot determine truth value of Relational": "Python cannot chain comparisons or join them with and, or: "
@@ -54,7 +55,8 @@ class Derivation:
             new = [premise for premise in premises_of(stack.pop()) if premise not in seen]
             seen.update(new)
             stack += [premise for premise in new if premise not in _owners]
-        return sorted({_owners[fact] for fact in seen if fact in _owners})
+        reader = _owners[self.accepted.fact]._author
+        return sorted({_owners[fact]._cited_as(reader) for fact in seen if fact in _owners})
 
 
 @dataclass(eq=False)
@@ -62,7 +64,7 @@ class _Script:
     """A theorem's proof, shared by its instances and run at most once in each mode."""
 
     function: Callable[[Proof], None]
-    automatic: tuple[Rule, ...]
+    automatic: tuple[tuple[Theorem, Rule], ...]
     outcomes: dict[Mode, Derivation | ProofError] = field(default_factory=dict)
 
 
@@ -78,26 +80,41 @@ class Theorem(Statement):
         return self._derivation().axioms
 
     @property
-    def _rule(self) -> Rule:
-        general, fact = self._general, partial(self._cited_fact, caller())
-        return Rule(self.name, general.closed, fact, tuple(general.variables), dict(self._chosen))
+    def _standing(self) -> tuple[str, str]:
+        modes = [*self._script.outcomes]
+        if not modes or any(theorem._script is self._script for theorem in _under_way):
+            return "not yet run", ""
+        try:
+            self._derivation(modes[-1])
+        except ProofError as error:
+            return "failed", str(error)
+        return "proved", ""
 
-    def _cited_fact(self, place: str, mode: Mode) -> Fact:
+    @property
+    def _rule(self) -> Rule:
+        general, name = self._general, self._cited_as(_under_way[-1]._author if _under_way else "")
+        fact = partial(self._cited_fact, caller(), name)
+        return Rule(name, general.closed, fact, tuple(general.variables), dict(self._chosen))
+
+    def _cited_fact(self, place: str, name: str, mode: Mode) -> Fact:
         try:
             return self._derivation(mode).accepted.fact
         except ProofError as error:
-            raise ProofError(f"{place}: it rests on {self.name}, which is not proved") from error
+            raise ProofError(f"{place}: it rests on {name}, which is not proved") from error
 
     def _derivation(self, mode: Mode = USUAL) -> Derivation:
         outcomes = self._script.outcomes
         with _proving:
             if mode not in outcomes:
                 outcomes[mode] = ProofError(f"{self._place}: {self.name} rests on itself")
+                _under_way.append(self)
                 try:
-                    outcomes[mode] = self._derive(mode)
+                    outcomes[mode] = self._derive_despite_failures(mode)
                 except BaseException:
                     del outcomes[mode]  # Ctrl-C, or a solver that cannot start, says nothing about the proof.
                     raise
+                finally:
+                    _under_way.pop()
             outcome = outcomes[mode]
         if isinstance(outcome, ProofError):
             raise outcome
@@ -105,8 +122,21 @@ class Theorem(Statement):
             raise ProofError(f"{self._place}: the proof of {self.name} is of another statement")
         return outcome
 
-    def _derive(self, mode: Mode) -> Derivation | ProofError:
-        proof = self._proof(shipped(Path(self._script.function.__code__.co_filename)), mode)
+    def _derive_despite_failures(self, mode: Mode) -> Derivation | ProofError:
+        """Nobody asked for an automatic theorem, so one that has failed must not cost a proof that can do without."""
+        failed: list[Theorem] = []
+        first = outcome = self._derive(mode, failed)
+        while isinstance(outcome, ProofError):
+            cause = outcome.__cause__
+            blamed = [each for each, _ in self._script.automatic if cause and each._script.outcomes.get(mode) is cause]
+            if set(blamed) <= set(failed):
+                return first
+            failed += blamed
+            outcome = self._derive(mode, failed)
+        return outcome
+
+    def _derive(self, mode: Mode, without: Collection[Theorem]) -> Derivation | ProofError:
+        proof = self._proof(shipped(Path(self._script.function.__code__.co_filename)), mode, without)
         try:
             accepted = proof._run(self._script.function, self._place)
         except ProofError as error:
@@ -117,11 +147,12 @@ class Theorem(Statement):
             failure = ProofError(f"{self._line_of(error)}: in {self.name}: {describe(error)}")
             failure.__cause__ = error
             return failure
-        _owners[accepted.fact] = self.name
+        _owners[accepted.fact] = self
         return Derivation(accepted, tuple(proof._steps), tuple(proof._memory.uncertified))
 
-    def _proof(self, steps: Table, mode: Mode) -> Proof:
-        return Proof(self.name, self._general, self._script.automatic, Memory(self._general.givens, steps, mode))
+    def _proof(self, steps: Table, mode: Mode, without: Collection[Theorem] = ()) -> Proof:
+        automatic = [rule for each, rule in self._script.automatic if each not in without]
+        return Proof(self.name, self._general, automatic, Memory(self._general.givens, steps, mode))
 
     def _line_of(self, error: Exception) -> str:
         file = self._script.function.__code__.co_filename
@@ -136,6 +167,12 @@ def describe(error: BaseException) -> str:
     return str(error) if type(error).__module__.startswith("proofs.") else f"{type(error).__name__}: {error}"
 
 
+def _restates(new: Any, old: Any) -> bool:
+    """Whether a script comes from a new run of the notebook cell that held an old one. A loop runs the same code."""
+    is_interactive = "__file__" not in old.__globals__ and getattr(new, "__globals__", None) is old.__globals__
+    return is_interactive and new.__qualname__ == old.__qualname__ and new.__code__ is not old.__code__
+
+
 def theorem(
     label: str = "", *, given: Any = (), claim: Any, automatic: bool = False
 ) -> Callable[[Callable[[Proof], None]], Theorem]:
@@ -145,9 +182,10 @@ def theorem(
     """
 
     def make(function: Callable[[Proof], None], **fields: Any) -> Theorem:
+        _automatic[:] = [(old, rule) for old, rule in _automatic if not _restates(function, old._script.function)]
         made = Theorem(**fields, _script=_Script(function, tuple(_automatic)))
         if automatic:
-            _automatic.append(made._rule)
+            _automatic.append((made, made._rule))
         return made
 
     return stating("theorem", label, given, claim, make)

@@ -18,7 +18,7 @@ from proofs.kernel.sorts import REAL
 from proofs.kernel.terms import ABS, AND, EQ, LE, Number, Term, Var, fresh
 from proofs.language import evaluation
 from proofs.language.from_sympy import to_term
-from proofs.language.notation import Variable, variables
+from proofs.language.notation import TypedSymbol, variables
 from proofs.language.printing import text
 from proofs.language.structure import arguments, head_of, operands
 from proofs.tactics.statements import Statement
@@ -134,7 +134,9 @@ def _plain(expression: Any) -> Any:
 
     expression = expression.replace(lambda part: isinstance(part, sympy.Indexed), lambda x: member(x.base, x.indices))
     expression = expression.replace(lambda part: isinstance(part, AppliedUndef), lambda x: member(x, x.args))
-    scalars = (each for each in expression.atoms(sympy.Symbol) if not (isinstance(each, Variable) and each.sort.domain))
+    scalars = (
+        each for each in expression.atoms(sympy.Symbol) if not (isinstance(each, TypedSymbol) and each.sort.domain)
+    )
     decimals = {number: sympy.Rational(repr(float(number))) for number in expression.atoms(sympy.Float)}
     return expression.xreplace({symbol: sympy.Symbol(name(symbol)) for symbol in scalars} | decimals)
 

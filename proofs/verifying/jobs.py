@@ -15,10 +15,11 @@ from proofs.tactics.failures import ProofError
 from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Derivation, Theorem
 from proofs.verifying.loading import foreign_axioms, load_file, load_library
+from proofs.verifying.naming import Selection, selected
 from proofs.verifying.results import Result, TheoremResult
 
-Job = Callable[[], Sequence[Result]]
-Finished = tuple[int, int, Sequence[Result]]  # A job's place, the number of jobs, and what it found.
+Job = Callable[[], Sequence[Result | Selection]]
+Finished = tuple[int, int, Sequence[Result | Selection]]  # A job's place, the number of jobs, and what it found.
 
 
 def prove(theorem: Theorem, mode: Mode = USUAL) -> TheoremResult:
@@ -62,11 +63,11 @@ def examine(statement: Statement, mode: Mode = USUAL) -> tuple[TheoremResult | C
     return result, []
 
 
-def of_library(backwards: bool, mode: Mode = USUAL) -> Iterator[Finished]:
-    theorems = [theorem for topic in load_library() for theorem in topic.theorems]
+def of_library(backwards: bool, mode: Mode = USUAL, only: Sequence[str] = ()) -> Iterator[Finished]:
+    theorems, selection = selected(only, [theorem for topic in load_library(only) for theorem in topic.theorems])
     proofs: list[Job] = [partial(_from_library, theorem, mode) for theorem in theorems]
     checks: list[Job] = [partial(library_checks, theorem) for theorem in theorems if theorem.label]
-    return run_jobs(proofs + checks, backwards=backwards)
+    return run_jobs([lambda: [selection], *proofs, *checks], backwards=backwards)
 
 
 def _from_library(theorem: Theorem, mode: Mode) -> list[Result]:
@@ -74,10 +75,14 @@ def _from_library(theorem: Theorem, mode: Mode) -> list[Result]:
     return [replace(result, message=result.message or why_unchecked(theorem)) if theorem.name in EXEMPT else result]
 
 
-def of_file(file: Path, name: str, mode: Mode) -> Iterator[Finished]:
+def of_file(file: Path, name: str, mode: Mode, only: Sequence[str] = ()) -> Iterator[Finished]:
     source = load_file(file, name)
-    statements = (*source.theorems, *source.conjectures)
-    return run_jobs([*(partial(_quoted, statement, mode) for statement in statements), lambda: source.failures])
+    statements, selection = selected(only, [*source.theorems, *source.conjectures])
+    # A theorem that could not be stated is known by its name. If it was not asked for, it is one of the file's errors.
+    failures = [f if isinstance(f, str) or not only or f.name in only else f.message for f in source.failures]
+    unstated = Selection(frozenset(f.name for f in failures if not isinstance(f, str)), [])
+    jobs: list[Job] = [partial(_quoted, statement, mode) for statement in statements]
+    return run_jobs([lambda: [selection, unstated], *jobs, lambda: failures])
 
 
 def _quoted(statement: Statement, mode: Mode) -> list[Result]:

@@ -8,6 +8,7 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import decode_source
@@ -18,7 +19,7 @@ from etc_sim.support.loading import new_module
 from proofs import library
 from proofs.axioms import AXIOMS
 from proofs.kernel import rules
-from proofs.language.definitions import Definition, definitions
+from proofs.language.definitions import Definition
 from proofs.tactics.failures import file_names, place
 from proofs.tactics.statements import STATED, Conjecture
 from proofs.tactics.theorems import Theorem, describe
@@ -47,9 +48,11 @@ class Source:
         return [failure if isinstance(failure, str) else failure.message for failure in self.failures]
 
 
-def load_library() -> list[Source]:
+def load_library(names: Sequence[str] = ()) -> list[Source]:
+    """Every topic, or only those that hold the `names`, if all of these are public."""
+    homes = {library._HOMES.get(name) for name in names}
     sources, seen = [], set[Definition]()
-    for topic in library._TOPICS:
+    for topic in (topic for topic in library._TOPICS if not homes or None in homes or topic in homes):
         module = import_module(f"{library.__name__}.{topic}")
         new = [value for value in vars(module).values() if isinstance(value, Definition) and value not in seen]
         seen.update(new)
@@ -92,13 +95,13 @@ class _Run:
             self._fail(None, "it holds nothing to check: state a @theorem or a @conjecture at its top level")
         of_library = [vars(loaded) for name, loaded in [*sys.modules.items()] if name.startswith(library.__name__)]
         imported = {id(value) for names in of_library if names is not vars(module) for value in names.values()}
-        named = {id(value) for value in vars(module).values()} - imported
+        named = [value for value in vars(module).values() if id(value) not in imported]
         return Source(
             file_names[str(self.file)],
             inspect.getdoc(module) or "",
             tuple(statement for statement in made if isinstance(statement, Theorem)),
             tuple(statement for statement in made if isinstance(statement, Conjecture)),
-            tuple(definition for definition in definitions.values() if id(definition) in named),
+            tuple(dict.fromkeys(value for value in named if isinstance(value, Definition))),
             tuple(self.failures),
         )
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from etc_sim.simulation.chunks import Progress
 from etc_sim.support.inputs import InputError
 from proofs.storage.modes import Mode
 from proofs.verifying.gathering import gather_file, gather_library
+from proofs.verifying.naming import Selection, nearest, selected, unknown
 from proofs.verifying.results import Result, Verification
 
 if TYPE_CHECKING:
@@ -21,30 +23,50 @@ _JOBS = "proofs.verifying.jobs"
 
 def verify(
     *subjects: str | os.PathLike[str] | Statement,
+    only: str | Iterable[str] = (),
     fresh: bool = False,
     certify: bool = False,
     progress: Progress | None = None,
 ) -> Verification:
     """Check users' files, theorems and conjectures; with none, the whole library.
 
-    Each proof is run and replayed, and each bound is held to exact values and simulation. A file that cannot be read
-    raises a ValueError. `progress(done, total)` is called as work finishes. `fresh` ignores stored steps, and with
-    `certify` a theorem that still rests on z3's word is `unknown`.
+    Each proof is run and replayed, and each bound is held to exact values and simulation. `only` narrows that to the
+    statements with these names or labels. A file that cannot be read, or a name that nothing has, raises a ValueError.
+    `progress(done, total)` is called as work finishes. `fresh` ignores stored steps, and with `certify` a theorem that
+    still rests on z3's word is `unknown`.
     """
-    mode = Mode(fresh, certify)
-    if not subjects:
-        return Verification._of(gather_library(_JOBS, progress, mode))
-    results: list[Result] = []
+    mode, wanted = Mode(fresh, certify), _wanted(only)
+    results: list[Result | Selection] = [] if subjects else gather_library(_JOBS, progress, mode, wanted)
     names = named([subject for subject in subjects if isinstance(subject, str | os.PathLike)])
     for subject in dict.fromkeys([readable(s) if isinstance(s, str | os.PathLike) else _stated(s) for s in subjects]):
         if isinstance(subject, Path):
-            results += gather_file(_JOBS, subject, names[subject], progress, mode)
+            results += gather_file(_JOBS, subject, names[subject], progress, mode, wanted)
         else:
-            from proofs.verifying.jobs import examine
+            results += _examined(subject, mode, wanted)
+    found = Verification._of(result for result in results if not isinstance(result, Selection))
+    selections = [result for result in results if isinstance(result, Selection)]
+    for name in wanted:
+        if not any(name in selection.found for selection in selections):
+            near = nearest(name, (spelling for selection in selections for spelling in selection.spellings))
+            raise unknown("theorem or conjecture", name, near, found.errors)
+    return found
 
-            verdict, checks = examine(subject, mode)
-            results += [verdict, *checks]
-    return Verification._of(results)
+
+def _wanted(only: object) -> list[str]:
+    names = list(only) if isinstance(only, Iterable) and not isinstance(only, str) else [] if only is None else [only]
+    if strange := [name for name in names if not isinstance(name, str)]:
+        raise InputError(f"only takes names or labels, not a {type(strange[0]).__name__}")
+    return [str(name).strip() for name in names]
+
+
+def _examined(statement: Statement, mode: Mode, only: Sequence[str]) -> list[Result | Selection]:
+    from proofs.verifying.jobs import examine
+
+    chosen, selection = selected(only, [statement])
+    if not chosen:
+        return [selection]
+    verdict, checks = examine(statement, mode)
+    return [selection, replace(verdict, statement=statement._text) if statement._notes else verdict, *checks]
 
 
 def named(paths: Sequence[str | os.PathLike[str]]) -> dict[Path, str]:

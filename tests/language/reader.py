@@ -12,6 +12,7 @@ from xml.etree.ElementTree import fromstring
 
 from proofs.kernel.sorts import INT, OUTCOME
 from proofs.kernel.terms import App, Const, Lambda, Number, Var, expanded, fresh
+from proofs.language.authors import shown_name
 from proofs.language.names import contexts
 
 PRIME = 2**61 - 1
@@ -68,7 +69,7 @@ def meaning(term, bound=None, depth=0, *, opened=False):
     if isinstance(term, Var):
         return bound.get(term) or free(term.name)
     if isinstance(term, Const):
-        return call(term.name)
+        return call(shown_name(term))
     if isinstance(term, Lambda):
         if same := [variable for variable in term.free if expanded(variable) is term and not opened]:
             return meaning(same[0], bound)
@@ -83,7 +84,7 @@ def meaning(term, bound=None, depth=0, *, opened=False):
         return call("at", meaning(term.head, bound), *args) if args else meaning(term.head, bound)
     if term.head.name == "forall":
         return call({OUTCOME: "Always", INT: "∀ℤ"}.get(term.args[0].sort.domain[0], "∀"), *args)
-    return call(term.head.name, *args)
+    return call(shown_name(term.head), *args)
 
 
 class Reader:
@@ -202,7 +203,9 @@ def constants_in(term):
     if isinstance(term, Lambda):
         return constants_in(term(fresh(term.sort.domain[0])))
     parts = [constants_in(part) for part in (term.head, *term.args)] if isinstance(term, App) else []
-    return {term.name: term} if isinstance(term, Const) else {name: c for part in parts for name, c in part.items()}
+    return (
+        {shown_name(term): term} if isinstance(term, Const) else {name: c for part in parts for name, c in part.items()}
+    )
 
 
 def read(text, term):

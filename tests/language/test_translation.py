@@ -133,12 +133,16 @@ def test_a_mistake_gets_its_message(name):
         to_statement(statement())
 
 
-def test_a_definition_may_be_repeated_but_not_changed():
+def test_a_definition_that_is_changed_is_another_one():
     shifted = define("shifted", [x], x + y, context=[y])
     assert define("shifted", [x], x + y, context=[y]) is shifted
-    for parameters, body, context in [([x], x - y, [y]), ([y], x + y, [x]), ([y, x], x + y, [])]:
-        with pytest.raises(StatementError, match="already defined"):
-            define("shifted", parameters, body, context=context)
+    changes = [([x], x - y, [y]), ([y], x + y, [x]), ([y, x], x + y, [])]
+    others = [define("shifted", parameters, body, context=context) for parameters, body, context in changes]
+    assert len({each._constant for each in (shifted, *others)}) == 4
+    assert shifted(1) != others[0](1)
+    assert [repr(shifted), repr(others[-1])] == ["shifted#1(x) := x + y", "shifted(y, x) := x + y"]
+    assert define("shifted", [x], x + y, context=[y], doc="Again.").doc == "Again."
+    assert repr(shifted) == "shifted(x) := x + y"
     with pytest.raises(StatementError, match="takes 1 argument"):
         shifted(1, 2)
 

@@ -114,7 +114,7 @@ def test_each_statement_is_printed_as_the_kernel_holds_it(written):
 
 
 def test_show_reports_the_errors_of_a_file(written, capsys):
-    file = written(SOUND + "size = define('size', [x], x + 1)\nsize = define('size', [x], x + 2)")
+    file = written(SOUND + "size = define('size', [x], x + 1)\nsize = define('size', [x], x + y)")
     status, out, _ = run(capsys, "show", "sound", "--file", file, "--latex", "--json")
     shown = json.loads(out)
     assert (status, [error.split(": ")[0] for error in shown["errors"]]) == (1, ["mine.py:7"])

@@ -1,0 +1,60 @@
+"""Which statements a name or a label calls for, as `show` and `verify --only` read it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, TypeVar
+
+from etc_sim.support.inputs import InputError
+
+if TYPE_CHECKING:
+    from proofs.language.definitions import Definition
+    from proofs.tactics.statements import Statement
+
+_Subject = TypeVar("_Subject", bound="Statement | Definition")
+
+
+def called(name: str, subjects: Sequence[_Subject], *, by_label: bool = True) -> list[_Subject]:
+    """Those of this name, which may start with its author, or else those with this label in any case."""
+    named = [subject for subject in subjects if name in (subject.name, f"{subject._author}.{subject.name}")]
+    wanted = (name.casefold(), f"({name})")
+    return named or [subject for subject in subjects if by_label and name and _label(subject).casefold() in wanted]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which of the names that were asked for one source has, and what else it would answer to."""
+
+    found: frozenset[str]
+    spellings: list[str]
+
+
+def selected(only: Sequence[str], subjects: Sequence[_Subject]) -> tuple[list[_Subject], Selection]:
+    """Those that `only` calls for, in their own order; all of them if it is empty."""
+    found = {name: called(name, subjects) for name in only}
+    chosen = [subject for subject in subjects if not only or any(subject in each for each in found.values())]
+    return chosen, Selection(frozenset(name for name in only if found[name]), spellings(subjects))
+
+
+def spellings(subjects: Sequence[Statement | Definition]) -> list[str]:
+    return [spelling for subject in subjects for spelling in (subject.name, _label(subject)) if spelling]
+
+
+def _label(subject: Statement | Definition) -> str:
+    return str(getattr(subject, "label", "") or "")
+
+
+def nearest(name: str, known: Iterable[str]) -> list[str]:
+    folded = {other.casefold(): other for other in known}
+    return [folded[match] for match in get_close_matches(name.casefold(), folded)]
+
+
+def unknown(kinds: str, name: str, near: Sequence[str], errors: Sequence[str]) -> InputError:
+    """The `errors` of a file may be why it lacks the name."""
+    hint = (
+        f"did you mean {' or '.join(near)}?" if near else "`banditproof show` lists the names, and with --file a file's"
+    )
+    cause = f" ({'; '.join(errors)})" if errors else ""
+    return InputError(f"no {kinds} is called {name!r}{cause}: {hint}")
