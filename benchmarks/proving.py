@@ -1,50 +1,76 @@
-"""The cost of proving and of `verify`, each beside a baseline from the same run. CPU times include the solver's."""
+"""What stored steps save, each time beside a baseline from the same run. CPU times include the solver's.
 
-import resource
+Given the folder of another checkout, such as a release, it also compares the two on the theorems that both have.
+"""
+
+import itertools
+import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
+from functools import partial
+from pathlib import Path
 
 REPEATS = 3
-PART_1 = """markov subgaussian_tail subgaussian_sum mean_upper_tail mean_lower_tail regret_decomposition etc_pull_count
-etc_misorder etc_regret etc_two_arm etc_optimal_m etc_optimal_m_lambert etc_m_feasible etc_tuned_regret etc_worst_case
-etc_unit_gap etc_exploration_cost"""
+ROOT = Path(__file__).parents[1]
 
-IMPORTS = ["-c", "import sympy, z3"]
-LIBRARY = (
-    "from proofs.verifying.loading import load_library as load; theorems = [t for s in load() for t in s.theorems]"
-)
-PROVE_PART_1 = ["-c", f"from proofs import library; [getattr(library, name).axioms for name in {PART_1.split()}]"]
-PROVE_ALL = ["-c", f"{LIBRARY}; [theorem.axioms for theorem in theorems]"]
-ONE_PROCESS = ["-c", "from proofs.verifying.jobs import of_library; [*of_library(False)]"]
-
-# What is timed and on which clock, then its baseline.
-ROWS = [
-    ("part 1", "CPU", PROVE_PART_1, "importing sympy and z3", IMPORTS),
-    ("the library", "CPU", PROVE_ALL, "importing sympy and z3", IMPORTS),
-    ("verify", "wall", ["-m", "proofs", "verify"], "the same in one process", ONE_PROCESS),
-    ("--help", "wall", ["-m", "proofs", "--help"], "importing sympy and z3", IMPORTS),
-]
+LOAD = "from proofs.verifying.loading import load_library as load; theorems = [t for s in load() for t in s.theorems]"
+PROVE = """
+import os, sys, time
+{load}
+start = time.process_time()
+for theorem in (theorem for theorem in theorems if theorem.name in sys.argv[1:] or not sys.argv[1:]):
+    {prove}
+next(module for name, module in sys.modules.items() if name.endswith(".solver")).stop()
+print(time.process_time() - start + sum(os.times()[2:4]))
+"""
+USUAL, FRESH = "theorem.axioms", "theorem._derivation(sys.modules['proofs.storage.modes'].Mode(fresh=True))"
+_edits = itertools.count(2)
 
 
-def cpu_of_children():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def python(root, *arguments):
+    environment = os.environ | {"PYTHONPATH": str(root)}
+    return subprocess.check_output([sys.executable, *map(str, arguments)], cwd=root, env=environment, text=True)
 
 
-def seconds(arguments, clock):
-    now = {"CPU": cpu_of_children, "wall": time.perf_counter}[clock]
-    start = now()
-    subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
-    return now() - start
+def proving(root, prove, *names):
+    """CPU seconds, net of imports."""
+    return float(python(root, "-c", PROVE.format(load=LOAD, prove=prove), *names))
 
 
-def main():
-    for name, clock, arguments, baseline, other in ROWS:
-        pairs = [(seconds(arguments, clock), seconds(other, clock)) for _ in range(REPEATS)]
-        own, base = map(min, zip(*pairs, strict=True))
-        print(f"{name:12} {own:5.2f} s {clock:4}  {own / base:5.2f} times {baseline} ({base:.2f} s)", flush=True)
+def verify(root, *arguments):
+    start = time.perf_counter()
+    python(root, "-m", "proofs", "verify", *arguments)
+    return time.perf_counter() - start
+
+
+def edit_and_run(root, file):
+    """Each time, the regret's proof begins with a step that no earlier run has seen."""
+    text = (ROOT / "examples" / "unequal_noise.py").read_text(encoding="utf-8")
+    step = f"    proof.have({next(_edits)} * n >= m, by=BestArm)\n    most_pulls ="
+    file.write_text(text.replace("    most_pulls =", step), encoding="utf-8")
+    return verify(root, file)
+
+
+def rows(other, file):
+    yield "verify, wall", partial(verify, ROOT), "verify --fresh", partial(verify, ROOT, "--fresh")
+    yield "the library, CPU", partial(proving, ROOT, USUAL), "searching", partial(proving, ROOT, FRESH)
+    if other:
+        names = python(other, "-c", f"{LOAD}; print(*(theorem.name for theorem in theorems))").split()
+        yield "searching, CPU", partial(proving, ROOT, FRESH, *names), other.name, partial(proving, other, USUAL)
+        edit_and_run(ROOT, file)
+        yield "edit and run, wall", partial(edit_and_run, ROOT, file), other.name, partial(edit_and_run, other, file)
+
+
+def main(other=None):
+    os.environ["XDG_CACHE_HOME"] = folder = tempfile.mkdtemp()
+    for name, measure, baseline, measure_baseline in rows(other and Path(other).resolve(), Path(folder, "edited.py")):
+        own, base = map(min, zip(*((measure(), measure_baseline()) for _ in range(REPEATS)), strict=True))
+        print(f"{name:20} {own:6.2f} s  {own / base:5.2f} of {baseline} ({base:.2f} s)", flush=True)
+    shutil.rmtree(folder)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -14,6 +14,7 @@ from proofs.language.structure import arguments, head_of, subterms
 from proofs.oracle.solver import Effort
 
 LINEAR_STEPS, ALL_STEPS = 60, 3000  # Of a certificate, needed or not.
+_LIMITS = GaveUp, KernelError, RecursionError, ValueError  # Ours, the checker's, and Python's on depth and on digits.
 
 
 class Found(NamedTuple):
@@ -28,9 +29,9 @@ def evident(claim: Term) -> str:
 
 def find(claim: Term, premises: Sequence[Term], effort: Effort) -> Found | None:
     """A certificate, and the few premises that it is for. `effort` is how z3 has confirmed the step."""
-    with suppress(GaveUp, KernelError):  # The checker has limits of its own.
+    with suppress(*_LIMITS):
         return _linear(claim, premises, _twins([*premises, NOT(claim)]))
-    with suppress(GaveUp, KernelError):
+    with suppress(*_LIMITS):
         needed = cores.shrunk(
             premises, lambda some: [*some, NOT(claim)], effort._replace(steps=min(effort.steps, 100_000))
         )
