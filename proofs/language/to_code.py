@@ -31,10 +31,10 @@ def _application(printer: Any, expr: Any) -> str:
     if head == notation.Indicator:
         return f"(1*({printer._print(args[0])}))"
     if head == notation.Phi:
-        [x] = args
+        x = -args[0] / sympy.sqrt(2)
         if type(printer) is NumPyPrinter:  # Numpy has no erfc.
-            return f"({_elementwise(printer, printer._module_format('math.erfc'), -x / sympy.sqrt(2))}/2)"
-        return f"({printer._print(sympy.erfc(-x / sympy.sqrt(2)) / 2)})"
+            return f"({_elementwise(printer, printer._module_format('math.erfc'), x)}/2)"
+        return f"({printer._print(sympy.erfc(x, evaluate=False))}/2)"  # Sympy's 2 − erfc(−x) would lose the tail.
     if head.constant in definitions:
         return f"({printer._print(_meaning(head.constant, args))})"
     raise StatementError(f"{expr} has no value that code could compute: put a number or a symbol for it with .subs")

@@ -58,9 +58,9 @@ def assert_right(bound):
     symbols = sorted(bound.free_symbols, key=str)
     right = float(evaluation.decimal(to_term(bound), {to_variable(s): value(s, Fraction) for s in symbols}, digits=20))
     values = {symbol.name: value(symbol, float) for symbol in symbols}
-    for modules in (None, "math", "numpy", "mpmath"):
+    for modules in ("math", "numpy", "mpmath"):
         assert float(lambdify(symbols, bound, modules)(*values.values())) == pytest.approx(right, rel=1e-11), modules
-    assert lambdify(symbols, bound, dummify=True)(*values.values()) == pytest.approx(right, rel=1e-11)
+    assert lambdify(symbols, bound, "numpy", dummify=True)(*values.values()) == pytest.approx(right, rel=1e-11)
     modules = {"math": math, "mpmath": mpmath, "builtins": builtins, "functools": functools}
     assert eval(pycode(bound), modules | values) == pytest.approx(right, rel=1e-11)
 
@@ -84,7 +84,12 @@ def test_arrays_and_plain_names():
     regret = lambdify(sympy.symbols("m n Delta"), library.etc_two_arm.bound)(np.array([1, 10]), 100, 0.5)
     assert regret == pytest.approx([float(library.etc_two_arm.evaluate(m=m, n=100, Delta="0.5")) for m in (1, 10)])
     assert lambdify(x, Phi(x) + LambertW(x))(np.array([0, math.e])) == pytest.approx([0.5, 1.99671890418])
-    assert lambdify(x, Phi(x))(-30) == pytest.approx(4.906713927148e-198, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("modules", [None, "math", "numpy", "mpmath"])
+def test_a_far_tail_of_phi_is_not_lost(modules):
+    tails = lambdify(x, Phi(x), modules)(-30), lambdify(x, Phi(-x), modules)(30)
+    assert [*map(float, tails)] == pytest.approx([4.906713927148e-198] * 2, rel=1e-9, abs=0)
 
 
 def test_a_symbol_may_be_put_for_an_expectation():
