@@ -1,5 +1,6 @@
 """Cells in a real Jupyter kernel."""
 
+import re
 import sys
 from textwrap import dedent
 
@@ -98,7 +99,8 @@ def test_a_definition_is_edited_and_its_cell_run_again(cell):
     assert r"\operatorname{my.gap}" in shown["text/markdown"]
     assert "<b>" not in shown["text/markdown"]
     assert displays(cell("grows"), "not yet run")
-    assert displays(cell("assert not verify(grows)\ngrows"), "failed")
+    assert displays(shown := cell("assert not verify(grows)\ngrows"), "failed")
+    assert re.search(r"^In\[\d+\]:\d: ", shown["text/plain"], re.MULTILINE)
     cell(text.format("2 * x"))
     assert displays(cell("assert verify(grows)\nold = grows\nold"), "proved")
     cell(text.format("x - 1"))

@@ -1,6 +1,7 @@
 """Saying, in the user's own mathematics, why a step does not follow."""
 
 import inspect
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -33,7 +34,11 @@ def caller() -> str:
 
 
 def place(file: str, line: int | None) -> str:
-    """A file goes by its name alone, unless another has that name already."""
+    """A file goes by its name alone, unless another has that name already. A notebook's cell goes by its number."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    # IPython 7 cannot name its cells.
+    if shell and hasattr(shell.compile, "format_code_name") and (cell := shell.compile.format_code_name(file)):
+        return f"{cell[1]}:{line}" if line else f"{cell[1]}"
     if file not in file_names:
         file_names[file] = file if Path(file).name in file_names.values() else Path(file).name
     return f"{file_names[file]}:{line}" if line else file_names[file]
