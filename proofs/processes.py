@@ -6,6 +6,7 @@ plain subprocess, because multiprocessing would run the user's script again or f
 
 import atexit
 import faulthandler
+import gc
 import math
 import os
 import pickle
@@ -184,6 +185,7 @@ def send(item: object) -> None:
 
 def _serve(function: str, quiet: bool, memory: int) -> None:
     global _channel
+    gc.set_threshold(50_000)  # Modules, terms and facts are never freed, so frequent collections find nothing.
     requests, channel, nothing = os.dup(0), os.dup(1), os.open(os.devnull, os.O_RDWR)
     output = nothing if quiet else os.dup(2)
     # No thread may wait on standard input: on Windows, numpy would then hang as it loads (numpy issue 24290).
