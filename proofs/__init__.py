@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from proofs.claims import Verdict, check
+    from proofs.claims import CheckedFile, Verdict, check, check_file
     from proofs.language.definitions import define
     from proofs.language.notation import Always, E, Exists, ForAll, Indicator, Integrable, P, Phi, variables
     from proofs.numerics.plan import Plan, plan
@@ -20,14 +20,15 @@ if TYPE_CHECKING:
     from proofs.verifying.verification import verify
 
 __all__ = [
-    "Always", "Conjecture", "Contents", "E", "Exists", "Explanation", "ForAll", "Indicator", "Integrable", "P", "Phi",
-    "Plan", "Proof", "ProofError", "RegretComparison", "Report", "Theorem", "Verdict", "Verification", "check",
-    "conjecture", "define", "plan", "regret", "report", "show", "theorem", "variables", "verify",
+    "Always", "CheckedFile", "Conjecture", "Contents", "E", "Exists", "Explanation", "ForAll", "Indicator",
+    "Integrable", "P", "Phi", "Plan", "Proof", "ProofError", "RegretComparison", "Report", "Theorem", "Verdict",
+    "Verification", "check", "check_file", "conjecture", "define", "plan", "regret", "report", "show", "theorem",
+    "variables", "verify",
 ]  # fmt: skip
 
 # Names load on first use, so that `banditproof --help` waits for neither sympy nor numpy.
 _HOMES = {
-    "claims": "Verdict check",
+    "claims": "CheckedFile Verdict check check_file",
     "numerics.plan": "Plan plan",
     "numerics.regret": "RegretComparison regret",
     "showing.results": "Contents Explanation",

@@ -3,7 +3,6 @@
 Each chunk has its own random stream, and is reduced to integers or fractions, whose sum is the same in any order.
 """
 
-import os
 import threading
 import warnings
 from collections.abc import Callable, Generator, Sequence
@@ -18,6 +17,7 @@ from typing import Self
 import numpy as np
 
 from etc_sim.support.inputs import InputError, Number, checked_workers
+from etc_sim.support.machine import cores
 
 Totals = Sequence[int | Fraction]
 Tally = Callable[[np.random.Generator, int], Totals]
@@ -80,7 +80,7 @@ def run(job: Job, *, workers: Number | None, executor: Executor | None, progress
     workers = checked_workers(workers)
     _warn_if_long(job)
     if executor is None:
-        results = _on_threads(job, min(workers or _cores(), len(job.chunks)))
+        results = _on_threads(job, min(workers or cores(), len(job.chunks)))
     else:
         workers = workers or REMOTE_WORKERS
         results = _on_executor(job, executor, workers, min(CHUNKS_PER_REMOTE_TASK, 1 + len(job.chunks) // workers))
@@ -123,10 +123,6 @@ def _on_executor(job: Job, executor: Executor, workers: int, batch: int) -> Gene
 
 def _add(totals: Totals, more: Totals) -> Totals:
     return [a + b for a, b in zip(totals, more, strict=True)]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _warn_if_long(job: Job) -> None:

@@ -1,13 +1,18 @@
-"""The public entry point."""
+"""The public entry points."""
 
+import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from numbers import Real
 from typing import Any
 
+from proofs.claims.best import best_constant
+from proofs.claims.files import CheckedFile, claims_in, decide_each
 from proofs.claims.trusted.verdict import Verdict
 from proofs.claims.workers import decide_by
-from proofs.language.parsing import ReadingError, parse_claim
+from proofs.language.parsing import Claim, ReadingError, parse_claim
+from proofs.language.parsing.reading import stored_name
 
 LONG_TIMEOUT, MAX_TIMEOUT = 60, 86_400
 
@@ -20,28 +25,63 @@ _USUAL = _Unset(10)
 
 
 def check(
-    claim: Any, given: Any = (), integers: Any = (), timeout: float = _USUAL, *, certify: bool = False
+    claim: Any, given: Any = (), integers: Any = (), timeout: float = _USUAL, *, certify: bool = False, best: Any = None
 ) -> Verdict:
     """Prove or refute a claim for all values of its variables that satisfy the givens.
 
     The claim and each given are text (plain, Unicode or LaTeX) or sympy. Variables are real unless named in
-    `integers`. The answer comes within `timeout` seconds: 10 unless given, or 60 with `certify`, under which no verdict
-    rests on z3's word. Input that cannot be read raises a ValueError.
+    `integers`. The answer comes within `timeout` seconds: 10 unless given, or 60 with `certify` or `best`. Under
+    `certify` no verdict rests on z3's word. `best` names a constant, whose least or greatest value is bracketed between
+    a proved and a refuted one. Input that cannot be read raises a ValueError.
 
     >>> check("x^2 < x", given="x in [0, 1]").witness
     {'x': '0'}
     """
-    timeout = LONG_TIMEOUT if certify and timeout is _USUAL else timeout
+    deadline = time.monotonic() + _seconds(timeout, is_slow=certify or best is not None)
+    if best is None:
+        return decide_by(deadline, _read(claim, _listed(given), _listed(integers)), certify)
+    name = stored_name(str(best))
+    read = _read(claim, _listed(given), _listed(integers), constants=[name])
+    for variable in read.variables:
+        if variable.name == name:
+            return best_constant(deadline, read, variable, certify)
+    raise ReadingError(f"the best {best} cannot be found: it is not one variable of {read}")
+
+
+def check_file(
+    file: str | os.PathLike[str],
+    given: Any = (),
+    integers: Any = (),
+    timeout: float = _USUAL,
+    *,
+    certify: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> CheckedFile:
+    """`check` each line of a UTF-8 file, or of standard input if it is "-", on all cores.
+
+    Blank lines and those that start with # are skipped. Each claim has `timeout` seconds, and takes the givens and
+    integers that bear on its variables. A line that cannot be read gets the status "error", and any other bad input
+    raises a ValueError. `progress(done, total)` is called as work finishes.
+    """
+    seconds = _seconds(timeout, is_slow=certify)
+    read = partial(_read, given=_listed(given), integers=_listed(integers), shared=True)
+    read("0 = 0")  # A given that cannot be read is one error, and not one on each line.
+    return decide_each(claims_in(file), read, seconds, certify, progress or (lambda done, total: None))
+
+
+def _seconds(timeout: float, is_slow: bool) -> float:
+    timeout = LONG_TIMEOUT if is_slow and timeout is _USUAL else timeout
     if isinstance(timeout, bool) or not isinstance(timeout, Real) or not 0 < float(timeout) <= MAX_TIMEOUT:
         raise ReadingError(f"the timeout must be a number of seconds above 0 and at most {MAX_TIMEOUT:,}")
-    deadline = time.monotonic() + float(timeout)
-    claim, *givens = parts = [claim, *_listed(given)]
-    names = [str(name) for name in _listed(integers)]
-    if not all(isinstance(part, str) for part in parts):
+    return float(timeout)
+
+
+def _read(claim: Any, given: list[Any], integers: list[Any], **options: Any) -> Claim:
+    if not all(isinstance(part, str) for part in (claim, *given)):
         from proofs.claims.sympy_input import converted  # Sympy takes longer to import than most claims to decide.
 
-        claim, givens = converted(claim, givens)
-    return decide_by(deadline, parse_claim(claim, givens, names), certify)
+        claim, given = converted(claim, given)
+    return parse_claim(claim, given, map(str, integers), **options)
 
 
 def _listed(items: Any) -> list[Any]:

@@ -23,12 +23,17 @@ _PATH = [*map(os.path.abspath, sys.path)]  # Taken before a proof file puts its 
 _idle: dict[int, list[Child]] = defaultdict(list)  # By owner, because a fork must not share its parent's workers.
 
 
-def decide_by(deadline: float, claim: Claim, certify: bool = False) -> Verdict:
-    """The last verdict that a worker gives before the deadline, which is a reading of `time.monotonic`."""
+def decide_by(
+    deadline: float, claim: Claim, certify: bool = False, glance: int = 0, inbox: Inbox | None = None
+) -> Verdict:
+    """The last verdict that a worker gives before the deadline, which is a reading of `time.monotonic`.
+
+    A `glance` is a search of so many evaluations, with little proof. A ChildProcessError in the `inbox` stops the work.
+    """
     verdict, cause = Verdict("unknown", str(claim), None, "Nothing was settled."), ""
-    idle, inbox, worker, objects = _idle[os.getpid()], Inbox(), None, 0
+    idle, inbox, worker, objects = _idle[os.getpid()], inbox or Inbox(), None, 0
     try:
-        (worker := _hire(idle)).call((claim, deadline, certify), inbox)
+        (worker := _hire(idle)).call((claim, deadline, certify, glance), inbox)
         while (item := receive(inbox, deadline)) is not None:
             match item:
                 case Verdict():

@@ -31,19 +31,19 @@ _THOROUGH = 12_000  # Evaluations.
 _METHODS = {QUICK: "arithmetic", ELEMENTARY: "arithmetic and elementary bounds", FULL: "any method"}
 
 
-def serve(claim: Claim, deadline: float, certify: bool) -> Iterator[Verdict | int]:
+def serve(claim: Claim, deadline: float, certify: bool, glance: int) -> Iterator[Verdict | int]:
     """What a worker sends: each verdict, each warning of a fault, and last the number of objects that it holds."""
     sys.setrecursionlimit(5_000)
     warnings.simplefilter("always", RuntimeWarning)
     warnings.showwarning = lambda message, kind, *where: send(message) if kind is RuntimeWarning else None
     try:
-        yield from verdicts(claim, deadline, certify=certify)
+        yield from verdicts(claim, deadline, certify=certify, glance=glance)
     except Exception as error:  # A ValueError must not pass for bad input.
         _warn_of(error)
     yield sys.getallocatedblocks()
 
 
-def verdicts(claim: Claim, deadline: float, *, certify: bool = False) -> Iterator[Verdict]:
+def verdicts(claim: Claim, deadline: float, *, certify: bool = False, glance: int = 0) -> Iterator[Verdict]:
     """What is known after each stage. The last is the answer."""
     case = _Case(claim, deadline - min(_MARGIN, (deadline - time.monotonic()) / 10))
     settle_doubts = partial(case.hunt, Hunt.by_proof, 0.15)
@@ -61,6 +61,8 @@ def verdicts(claim: Claim, deadline: float, *, certify: bool = False) -> Iterato
         partial(case.search, 100_000),
         settle_doubts,
     ]
+    if glance:
+        stages[stages.index(settle_doubts) :] = [partial(case.search, glance), partial(case.hunt, Hunt.far_out, 0.3)]
     for stage in stages:
         try:
             stage()

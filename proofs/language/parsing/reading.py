@@ -16,6 +16,7 @@ from proofs.language.parsing.expressions import Node
 from proofs.language.parsing.limits import MAX_DEPTH, MAX_LENGTH, MAX_NESTING, MAX_SIZE, ReadingError
 from proofs.language.parsing.logic import Logic
 from proofs.language.parsing.punctuation import scan
+from proofs.language.parsing.sharing import bearing_on
 from proofs.language.parsing.spellings import check_stars
 from proofs.language.parsing.statements import Chain, Claim, Statement
 from proofs.language.parsing.tokens import Source
@@ -26,23 +27,33 @@ _T = TypeVar("_T")
 _TOO_DEEP = f"a formula may have at most {MAX_DEPTH} operations in a row or inside one another"
 
 
-def parse_claim(claim: str | Statement, given: Sequence[str | Statement] = (), integers: Iterable[str] = ()) -> Claim:
-    """Read a claim together with its givens, any of which may be a statement already. Raises ReadingError."""
+def parse_claim(
+    claim: str | Statement,
+    given: Sequence[str | Statement] = (),
+    integers: Iterable[str] = (),
+    *,
+    constants: Iterable[str] = (),
+    shared: bool = False,
+) -> Claim:
+    """Read a claim together with its givens, any of which may be a statement already. Raises ReadingError.
+
+    The `constants` are known to be variables. Givens and integers that are `shared` count only if they bear on it.
+    """
     if isinstance(claim, str) and not claim.strip():
         raise ReadingError("the claim is empty")
     parts = [claim, *(part for part in given if not isinstance(part, str) or part.strip())]
     whole = _names(integers)
-    asked = sorted(whole)
+    asked = [] if shared else sorted(whole)
     built = variables(part.term for part in parts if not isinstance(part, str))
-    stored = {variable: _stored_name(variable.name) for variable in built}
+    stored = {variable: stored_name(variable.name) for variable in built}
     if len(set(stored.values())) < len(built):
         raise ReadingError("two symbols are spellings of one name, as eps and epsilon are: rename one of them")
-    sources = _sources([part for part in parts if isinstance(part, str)], whole | set(stored.values()))
+    sources = _sources([part for part in parts if isinstance(part, str)], {*whole, *constants, *stored.values()})
 
     unread = iter(sources)
     statement, conditions = _read(next(unread), Logic.claim) if isinstance(claim, str) else (claim, [])
     givens = [g for part in parts[1:] for g in (_read(next(unread), Logic.givens) if isinstance(part, str) else [part])]
-    givens += conditions
+    givens = [*(bearing_on([statement, *conditions], givens) if shared else givens), *conditions]
     terms = [statement.term, *(given.term for given in givens)]
     _check_size(terms)
 
@@ -69,7 +80,7 @@ def _read(source: Source, build: Callable[[Logic, Node], _T]) -> _T:
     return build(Logic(source), _tree(source))
 
 
-def _stored_name(name: str) -> str:
+def stored_name(name: str) -> str:
     """The name under which text would store the same variable."""
     with suppress(ValueError):
         [stored] = _names([name])

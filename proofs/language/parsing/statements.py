@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from proofs.kernel.sorts import INT
@@ -99,6 +99,10 @@ class Claim:
     @property
     def variables(self) -> list[Var]:
         return variables(statement.term for statement in (self.statement, *self.givens))
+
+    def substituted(self, values: Mapping[Var, Term]) -> Claim:
+        givens = tuple(given.substituted(values) for given in self.givens)
+        return replace(self, statement=self.statement.substituted(values), givens=givens)
 
     def __str__(self) -> str:
         """Text that reads back as this very claim."""
