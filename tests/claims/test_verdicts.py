@@ -141,4 +141,5 @@ def test_the_command_prints_one_object_and_exits_with_its_status(capsys, argumen
     exited, out, _ = run(capsys, "check", "--timeout", 60, *arguments, "--json")
     printed = json.loads(out)
     assert (printed.get("status"), exited) == (status, code)
-    assert printed.keys() == ({"status", "read_as", "witness", "explanation", "oracles"} if status else {"error"})
+    keys = {"status", "read_as", "witness", "explanation", "oracles", "best"}
+    assert printed.keys() == (keys if status else {"error"})
