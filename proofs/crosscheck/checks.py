@@ -30,6 +30,9 @@ _DRAWS_PER_SHOWCASE = 30
 EXEMPT = dict.fromkeys(
     ("etc_optimal_m_sigma", "etc_optimal_m", "etc_optimal_m_lambert", "etc_m_feasible"),
     "it speaks of numbers alone, so there is nothing to simulate",
+) | dict.fromkeys(
+    (name for topic, names in library._TOPICS.items() if topic.startswith("adaptive.") for name in names.split()),
+    "no model here has a past",
 )
 
 # Values, by the library's names for them, at which a simulation can see an error. Other names get random values.

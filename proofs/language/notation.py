@@ -57,14 +57,16 @@ def variables(
     event: bool = False,
     indices: int = 0,
     real_arguments: int = 0,
+    sequence_arguments: int = 0,
 ) -> Any:
     """Variables for statements: one, or a tuple if there are several names.
 
     They are real numbers unless they are `integer`, `random` or an `event`. With `indices` each is a family, written
-    `X(j)` or `R(i, j)`, and with `real_arguments` a function of that many further numbers.
+    `X(j)` or `R(i, j)`, and with `real_arguments` a function of that many further numbers. After those come its
+    `sequence_arguments`, each a whole family of numbers with one index, as in `F(X)`.
     """
-    domain = [INT] * indices + [REAL] * real_arguments + [OUTCOME] * (random or event)
-    sort = (BOOL if event else INT if integer else REAL).of(*domain)
+    domain = [INT] * indices + [REAL] * real_arguments + [REAL.of(INT)] * sequence_arguments
+    sort = (BOOL if event else INT if integer else REAL).of(*domain, *[OUTCOME] * (random or event))
     listed = names.replace(",", " ").split()
     if not listed or not all(name.rstrip("'").isidentifier() for name in listed):
         raise StatementError(f'{names!r} cannot name variables: write names such as "x Delta m_0"')

@@ -26,3 +26,18 @@ A = variables("A", integer=True, random=True, indices=1)  # A(t) is the arm play
 # Any measurable function of a value, which may also depend on the value's place in a sequence or in the table.
 phi = variables("phi", indices=1, real_arguments=1)
 psi = variables("psi", indices=2, real_arguments=1)
+
+# The adaptive theory.
+Zs = variables("Z", random=True, indices=1)  # Z(t) is what is seen at time t. Those with t ≤ 0 are a policy's seeds.
+M = variables("M", random=True, indices=1)  # A process.
+W = variables("W", random=True)  # A weight.
+N = variables("N", integer=True, random=True)  # A stopping time.
+F = variables("F", sequence_arguments=1)  # Any measurable function of a whole sequence.
+Alive = variables("Alive", event=True, indices=2)  # Alive(i, s) says that arm i may have its s-th pull.
+d, ds = variables("d"), variables("d", indices=1)  # Bounds on divergences.
+
+# Lower bounds run one policy on several bandits.
+rule = variables("rule", integer=True, indices=1, sequence_arguments=1)  # rule(t, x) is its arm after the history x.
+Ns, Ns_2 = variables("N N_2", random=True, indices=1)  # N(i) has the law of arm i; N_2(i), in a second bandit.
+Zs_2 = variables("Z_2", random=True, indices=1)  # The history in that second bandit.
+V = variables("V", random=True, indices=2)  # V(r, t) is entry t of the history in the r-th of many.

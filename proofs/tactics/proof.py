@@ -11,7 +11,7 @@ from typing import Any
 from proofs import prover
 from proofs.axioms.algebra import induction
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens
-from proofs.kernel.sorts import BOOL, INT, REAL
+from proofs.kernel.sorts import BOOL, INT, REAL, Sort
 from proofs.kernel.terms import ADD, AND, EQ, IMPLIES, LE, LT, Const, Lambda, Term, Var, substitute
 from proofs.language.authors import shown_name
 from proofs.language.definitions import Definition, clarified
@@ -32,6 +32,7 @@ from proofs.tactics.recall import Memory
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Search
 from proofs.tactics.statements import Conjecture
+from proofs.tactics.witnesses import Existence
 
 _a, _b, _c, _n, _p = Var("a"), Var("b"), Var("c"), Var("n", INT), Var("p", BOOL)
 
@@ -40,7 +41,7 @@ _a, _b, _c, _n, _p = Var("a"), Var("b"), Var("c"), Var("n", INT), Var("p", BOOL)
 class Step:
     """One line of a derivation, for display."""
 
-    verb: str  # have, fix, assume, induction, or for a link of a chain its relation.
+    verb: str  # have, fix, assume, obtain, induction, or for a link of a chain its relation.
     terms: tuple[Term, ...]
     cites: tuple[str, ...]
     depth: int
@@ -60,7 +61,7 @@ class Proof:
         self._lemmas: dict[Term, Rule] = {}  # The steps assume them, and they are proved once the script has ended.
         self._shown: dict[Fact, None] = {}  # All that has been in scope, in any block.
         self._depth = 0
-        self._unopened: str | None = None  # An `assume` or a `fix` whose block has not begun.
+        self._unopened: str | None = None  # An `assume`, `fix` or `obtain` whose block has not begun.
         self._induction: tuple[Var, Term, Term] | None = None
         self._unfolding: tuple[Definition, ...] = ()
 
@@ -103,6 +104,45 @@ class Proof:
         self._record("fix", (condition or arbitrary,))
         return self._block(arbitrary, condition)
 
+    def witness(self, statement: Any, *values: Any, by: Any = ()) -> None:
+        """Prove `Exists(…)`, or a name for it, by showing that these values will do."""
+        existence = Existence.at(to_statement(called(statement)), values, to_term)
+        self._learn(existence.shown_by(self._step("have", (existence.conditions,), existence.conditions, by)))
+        self._record("have", (existence.statement,))
+
+    def obtain(self, statement: Any, *variables: Any, by: Any = ()) -> AbstractContextManager[None]:
+        """Prove `Exists(…)`, or a name for it, and call the values that exist by these names in a `with` block.
+
+        What the block shows without mentioning them holds afterwards.
+        """
+        goal = to_statement(called(statement))
+        taken = {*goal.free, *self._sequent.variables, *self._scope.variables}
+
+        def new(name: Any, sort: Sort) -> Var:
+            if (variable := to_variable(name)) in taken or variable.sort != sort:
+                raise StatementError(f"{text(variable)} cannot name what exists: use a new variable of sort {sort}")
+            taken.add(variable)
+            return variable
+
+        existence = Existence.at(goal, variables, new)
+        exists = self._step("have", (goal,), goal, by)
+        self._record("obtain", (existence.conditions,))
+        return self._obtained(existence, exists)
+
+    @contextmanager
+    def _obtained(self, existence: Existence, exists: Fact) -> Iterator[None]:
+        outer = self._scope
+        self._scope = start = reduce(Scope.adding, existence.taken_from(exists), outer)
+        self._depth, self._unopened = self._depth + 1, None
+        try:
+            yield
+            shown = [fact for fact in self._scope.facts if fact not in start.facts]
+        finally:
+            self._scope, self._depth = outer, self._depth - 1
+        for fact in shown:
+            if fact.claim.free.isdisjoint(existence.values):
+                self._learn(reduce(lambda fact, last: last.dropped_from(fact), reversed(existence.witnesses), fact))
+
     def induction(self, variable: Any) -> None:
         """Suppose that, if n ≥ 1, the theorem holds at n − 1. The steps that follow must also cover n ≤ 0."""
         n = to_variable(variable)
@@ -143,7 +183,7 @@ class Proof:
     def _record(self, verb: str, terms: tuple[Term, ...], cites: Sequence[str] = ()) -> None:
         self._check_opened()
         self._steps.append(Step(verb, terms, tuple(dict.fromkeys(cites)), self._depth))
-        self._unopened = verb if verb in ("assume", "fix") else None
+        self._unopened = verb if verb in ("assume", "fix", "obtain") else None
 
     def _check_opened(self) -> None:
         if self._unopened:

@@ -18,6 +18,7 @@ from proofs.prover.numeric.fingerprint import alike
 from proofs.storage.modes import USUAL
 from proofs.tactics.arithmetic_step import decided, reachable, settle
 from proofs.tactics.clauses import PREMISE, UNFOLD, Clause, Rule, clauses, is_condition, is_structured
+from proofs.tactics.composition import composition, recomposed
 from proofs.tactics.instantiation import Instantiator
 from proofs.tactics.matching import Values
 from proofs.tactics.scope import Scope
@@ -94,6 +95,8 @@ class Search:
             inner = self._for_premises(rule, scope) if rule in self.cited else replace(scope, aside=True)
             for clause in clauses(rule.statement, self.unfolding):
                 if head_of(clause.conclusion) is head_of(goal) and rule.statement not in scope.busy:
+                    if found := self._by_parts(goal, rule, clause, inner):
+                        return found
                     for values in at.values(rule, clause, [goal], is_cited=rule in self.cited):
                         if fact := self.apply(rule, clause, values, inner):
                             near_misses.append(fact)
@@ -103,6 +106,13 @@ class Search:
             return self._saturate(replace(at, scope=replace(scope, facts=(*scope.facts, *near_misses))), [])
         # It may also hold by an equation, or in every case of a split.
         return settle(goal, scope.facts) or self._settle_deeply(goal, scope, [], [])
+
+    def _by_parts(self, goal: Term, rule: Rule, clause: Clause, scope: Scope) -> Fact | None:
+        """The parts of a term are smaller than it, so going down to them does not count towards the depth."""
+        if not (parts := composition(clause, goal)):
+            return None
+        fact = self.apply(rule, clause, parts, replace(scope, trail=scope.trail[:-1]))
+        return fact and recomposed(goal, fact)
 
     def _comparison(self, at: Instantiator) -> Fact | None:
         needed = witnesses(at.goal, at.scope)

@@ -1,0 +1,264 @@
+"""Policies that play the arm whose empirical mean plus a bonus is greatest, with UCB and UCB1 as examples."""
+
+from typing import Any
+
+from sympy import Eq, Implies, Lambda, Max, Ne, Rational, Sum, exp, floor, log, sqrt
+
+from proofs import Always, E, Exists, ForAll, Indicator, P, Proof, define, theorem
+from proofs.library import (
+    BestArm,
+    Policy,
+    Regret,
+    arm_lower_tail,
+    arm_upper_tail,
+    empirical_mean,
+    expectation_sum,
+    gap,
+    linearity,
+    pulls,
+    sum_bounded,
+    sum_empty,
+    sum_last,
+    union_bound,
+)
+from proofs.library.adaptive.pull_counts import (
+    BANDIT,
+    PLAYS_AN_ARM,
+    gaps,
+    over_gaps,
+    pulls_excused,
+    pulls_of_two,
+    regret_from_pulls,
+    worst_case_from_pulls,
+)
+from proofs.library.symbols import A, R, best, c, f, g, i, k, m, mus, n, s, sigma, t, w, x
+from proofs.tactics.transcript import print_derivations
+
+_own, _other = pulls(A(t), t - 1), pulls(i, t - 1)
+_greatest = empirical_mean(i, _other) + w(t, _other) <= empirical_mean(A(t), _own) + w(t, _own)
+IndexPolicy = define(
+    "IndexPolicy",
+    [w],
+    PLAYS_AN_ARM
+    & Always(ForAll(t, (i, 1, k), Implies((t >= 1) & (_own >= 1), _other >= 1)))
+    & Always(ForAll(t, (i, 1, k), Implies((t >= 2) & (_own >= 1) & (_other >= 1), _greatest))),
+    context=[k, A, R],
+    doc="Round t plays an arm that has not been pulled or, if there is none, one whose index is greatest. After s pulls, "
+    "that is the arm's empirical mean plus w(t, s). Any tie rule will do.",
+)
+UCBSigma = define(
+    "UCBSigma",
+    [sigma, n],
+    IndexPolicy(Lambda((t, s), sigma * sqrt(4 * log(n) / s))),
+    context=[k, A, R],
+    doc="UCB for σ-subgaussian rewards and n rounds.",
+)
+UCB1 = define(
+    "UCB1",
+    [sigma],
+    IndexPolicy(Lambda((t, s), sigma * sqrt(8 * log(t - 1) / s))),
+    context=[k, A, R],
+    doc="The UCB of Auer, Cesa-Bianchi and Fischer, which needs no horizon.",
+)
+
+
+@theorem(given=[IndexPolicy(w)], claim=Policy(n))
+def index_policy_is_policy(proof: Proof) -> None:
+    """An index policy plays one of the k arms in every round."""
+    proof.unfold(IndexPolicy, Policy)
+
+
+def _underrated(bonus: Any, level: Any) -> Any:
+    """In round t, some index that the best arm may have by then is at most the level."""
+    return Exists((s, 1, t - 2), empirical_mean(best, s) + bonus(t, s) <= level)
+
+
+def _overrated(cap: Any, count: Any, level: Any) -> Any:
+    return (count >= m) & (empirical_mean(i, count) + cap(count) >= level)
+
+
+@theorem(
+    given=[
+        IndexPolicy(w),
+        ForAll((t, 2, n), (s, 1, n), w(t, s) <= f(s)),
+        best >= 1,
+        best <= k,
+        Ne(i, best),
+        m >= 1,
+        n >= 0,
+    ],
+    claim=Always(
+        pulls(i, n)
+        <= m + Sum(Indicator(_underrated(w, x)), (t, 1, n)) + Sum(Indicator(_overrated(f, s, x)), (s, 1, n - 1))
+    ),
+)
+def index_policy_pulls(proof: Proof) -> None:
+    """To be pulled again, arm i must beat the best arm. So, for any x, its index reaches x or the best arm's does not."""
+    own, seen = pulls(i, t - 1), pulls(best, t - 1)
+    with proof.fix(t, 1, n), proof.assume(Eq(A(t), i) & (own >= m)):
+        proof.have(seen >= 1, by=IndexPolicy)
+        proof.have(own + seen <= t - 1, by=pulls_of_two.at(i=i, j=best, n=t - 1))
+        proof.have(empirical_mean(best, seen) + w(t, seen) <= empirical_mean(i, own) + w(t, own), by=IndexPolicy)
+        with proof.assume(empirical_mean(best, seen) + w(t, seen) <= x):
+            proof.witness(_underrated(w, x), seen)
+        proof.have(_underrated(w, x) | _overrated(f, own, x))
+    proof.conclude(by=pulls_excused.at(B=Lambda(t, _underrated(w, x)), C=Lambda(s, _overrated(f, s, x)), i=i, m=m))
+
+
+_steady = Lambda((t, s), f(s))
+_ever_low = Exists((s, 1, n), empirical_mean(best, s) + f(s) <= x)
+_times_high = Sum(Indicator(empirical_mean(i, s) + f(s) >= x), (s, 1, n - 1))
+
+
+@theorem(
+    given=[IndexPolicy(_steady), best >= 1, best <= k, Ne(i, best), n >= 0],
+    claim=Always(_ever_low | (pulls(i, n) <= 1 + _times_high)),
+)
+def index_policy_stops(proof: Proof) -> None:
+    """If the bonus is the same in every round, one event covers all the rounds in which the best arm is underrated."""
+    low, high = _underrated(_steady, x), _overrated(f, s, x).subs(m, 1)
+    lows, highs = Sum(Indicator(low), (t, 1, n)), Sum(Indicator(high), (s, 1, n - 1))
+    proof.have(pulls(i, n) <= 1 + lows + highs, by=index_policy_pulls.at(w=_steady, f=f, i=i, m=1, x=x))
+    proof.have(highs <= _times_high)
+    with proof.assume(~_ever_low):
+        proof.calc(lows).le(Sum(0, (t, 1, n))).eq(0)
+
+
+def _width(level: Any, count: Any) -> Any:
+    """An empirical mean is too low by this much with probability at most exp(−level)."""
+    return sigma * sqrt(2 * level / count)
+
+
+_bonus, _cap = Lambda((t, s), _width(g(t), s)), Lambda(s, _width(c, s))
+
+
+@theorem(given=[*BANDIT[:-1], t >= 2, g(t) >= 0], claim=P(_underrated(_bonus, mus(best))) <= (t - 2) * exp(-g(t)))
+def best_index_too_low(proof: Proof) -> None:
+    """Each of the t − 2 indices falls below the mean with probability at most exp(−g(t))."""
+    low = empirical_mean(best, s) + _width(g(t), s) <= mus(best)
+    proof.have((best >= 1) & (best <= k), by=BestArm)
+    with proof.fix(s, 1, t - 2):
+        proof.have((_width(g(t), s) >= 0) & Eq(s * _width(g(t), s) ** 2 / (2 * sigma**2), g(t)))
+        proof.have(P(low) <= exp(-g(t)), by=arm_lower_tail.at(i=best, m=s, eps=_width(g(t), s)))
+    (
+        proof.calc(P(_underrated(_bonus, mus(best))))
+        .le(Sum(P(low), (s, 1, t - 2)), by=union_bound)
+        .le((t - 2) * exp(-g(t)), by=sum_bounded)
+    )
+
+
+@theorem(
+    given=[*BANDIT[:-1], i >= 1, i <= k, c >= 0, s >= 1, m * gap(i) ** 2 >= 8 * sigma**2 * c],
+    claim=P(_overrated(_cap, s, mus(best))) <= exp(-c),
+)
+def worse_index_too_high(proof: Proof) -> None:
+    """After m pulls the bonus is at most half the gap, so the error must make up the other half."""
+    overrated = _overrated(_cap, s, mus(best))
+    with proof.assume(s < m):
+        proof.calc(P(overrated)).eq(E(0)).le(exp(-c))
+    with proof.assume(s >= m):
+        proof.have((gap(i) >= 0) & (s * gap(i) ** 2 >= 8 * sigma**2 * c))
+        proof.have(_width(c, s) <= gap(i) / 2)
+        (
+            proof.calc(P(overrated))
+            .le(P(empirical_mean(i, s) >= mus(i) + gap(i) / 2))
+            .le(exp(-s * gap(i) ** 2 / (8 * sigma**2)), by=arm_upper_tail)
+            .le(exp(-c))
+        )
+
+
+def _mistakes(level: Any, most: Any) -> Any:
+    return (n - 1) * exp(-most) + Sum(Max(t - 2, 0) * exp(-level), (t, 1, n))
+
+
+@theorem(
+    given=[
+        *BANDIT,
+        ForAll(t, Implies(t >= 2, g(t) >= 0)),
+        ForAll((t, 2, n), g(t) <= c),
+        c >= 0,
+        IndexPolicy(_bonus),
+        i >= 1,
+        i <= k,
+        gap(i) > 0,
+    ],
+    claim=E(pulls(i, n)) <= 1 + 8 * sigma**2 * c / gap(i) ** 2 + _mistakes(g(t), c),
+)
+def index_policy_pull_count(proof: Proof) -> None:
+    """With the bonus σ√(2g(t)/s) and g ≤ c, arm i is dropped after about 8σ²c/Δ² pulls, unless an index misleads."""
+    enough = floor(8 * sigma**2 * c / gap(i) ** 2) + 1
+    low, high = _underrated(_bonus, mus(best)), _overrated(_cap, s, mus(best)).subs(m, enough)
+    lows, highs = Sum(Indicator(low), (t, 1, n)), Sum(Indicator(high), (s, 1, n - 1))
+    proof.have((best >= 1) & (best <= k) & Ne(i, best), by=BestArm)
+    proof.have((enough >= 1) & (enough * gap(i) ** 2 >= 8 * sigma**2 * c))
+    proof.have(ForAll((t, 2, n), (s, 1, n), _width(g(t), s) <= _width(c, s)))
+    counted = index_policy_pulls.at(w=_bonus, f=_cap, i=i, m=enough, x=mus(best))
+    proof.have(pulls(i, n) <= enough + lows + highs, by=counted)
+    with proof.fix(t, 1, n):
+        with proof.assume(Eq(t, 1)):
+            proof.calc(P(low)).eq(E(0)).eq(0)
+        proof.have(P(low) <= Max(t - 2, 0) * exp(-g(t)), by=best_index_too_low.at(g=g, t=t))
+    proof.calc(E(lows)).eq(Sum(P(low), (t, 1, n)), by=expectation_sum).le(Sum(Max(t - 2, 0) * exp(-g(t)), (t, 1, n)))
+    proof.have(ForAll((s, 1, n - 1), P(high) <= exp(-c)), by=worse_index_too_high.at(i=i, m=enough, s=s, c=c))
+    proof.calc(E(highs)).eq(Sum(P(high), (s, 1, n - 1)), by=expectation_sum).le((n - 1) * exp(-c), by=sum_bounded)
+    proof.calc(E(pulls(i, n))).le(E(enough + lows + highs)).eq(enough + E(lows) + E(highs), by=linearity)
+
+
+def _each_worse_arm(most: Any) -> Any:
+    return ForAll((i, 1, k), Implies(gap(i) > 0, E(pulls(i, n)) <= most))
+
+
+@theorem(
+    "LS Theorems 7.1 and 7.2 for any σ",
+    given=[*BANDIT, UCBSigma(sigma, n)],
+    claim=[
+        Regret(n) <= 3 * gaps + over_gaps(16 * sigma**2 * log(n)),
+        Regret(n) <= 3 * gaps + 8 * sigma * sqrt(n * k * log(n)),
+    ],
+)
+def ucb_regret_sigma(proof: Proof) -> None:
+    """The level is 2·log n throughout, so each index misleads with probability at most 1/n²."""
+    level, cost = 2 * log(n), 16 * sigma**2 * log(n)
+    proof.have(IndexPolicy(Lambda((t, s), _width(level, s))), by=UCBSigma)
+    proof.have(Policy(n) & (k >= 1) & (log(n) >= 0), by=[index_policy_is_policy, BestArm])
+    proof.calc(Sum(Max(t - 2, 0) / n**2, (t, 1, n))).le(Sum(1 / n, (t, 1, n))).eq(1)
+    proof.have(_mistakes(level, level) <= 2)
+    counted = index_policy_pull_count.at(g=Lambda(t, level), c=level)
+    proof.have(_each_worse_arm(3 + cost / gap(i) ** 2), by=counted)
+    proof.have(Regret(n) <= 3 * gaps + over_gaps(cost), by=regret_from_pulls.at(a=3, b=cost))
+    proof.have(Regret(n) <= 3 * gaps + 2 * sqrt(n * k * cost), by=worst_case_from_pulls.at(a=3, b=cost))
+    proof.have(Eq(sqrt(n * k * cost), 4 * sigma * sqrt(n * k * log(n))))
+
+
+_anytime = Sum(Max(t - 2, 0) * exp(-4 * log(Max(t - 1, 1))), (t, 1, n))
+
+
+@theorem(given=[n >= 1], claim=_anytime <= Rational(1, 4) - 1 / (2 * Max(n, 2) * Max(n - 1, 1)))
+def ucb1_series(proof: Proof) -> None:
+    """With u = t − 1 ≥ 2, the term (u − 1)/u⁴ is at most 1/((u − 1)·u·(u + 1)), which telescopes."""
+    proof.induction(n)
+    with proof.assume(n >= 3):
+        proof.have((n - 2) / (n - 1) ** 4 <= 1 / (2 * (n - 1) * (n - 2)) - 1 / (2 * n * (n - 1)))
+    proof.conclude(by=[sum_last, sum_empty])
+
+
+@theorem(
+    "Auer, Cesa-Bianchi and Fischer, Theorem 1",
+    given=[*BANDIT, UCB1(sigma)],
+    claim=Regret(n) <= 3 * gaps / 2 + over_gaps(32 * sigma**2 * log(n)),
+)
+def ucb1_regret(proof: Proof) -> None:
+    """The level 4·log(t − 1) grows fast enough for the mistakes of all rounds to add up to at most 1/2."""
+    level, most, cost = 4 * log(t - 1), 4 * log(n), 32 * sigma**2 * log(n)
+    proof.have(IndexPolicy(Lambda((t, s), _width(level, s))), by=UCB1)
+    proof.have(Policy(n) & (log(n) >= 0), by=index_policy_is_policy)
+    proof.have(ForAll(t, Implies(t >= 2, level >= 0)) & ForAll((t, 2, n), level <= most))
+    proof.calc(Sum(Max(t - 2, 0) * exp(-level), (t, 1, n))).eq(_anytime).le(Rational(1, 4), by=ucb1_series)
+    proof.have(_mistakes(level, most) <= Rational(1, 2))
+    counted = index_policy_pull_count.at(g=Lambda(t, level), c=most)
+    proof.have(_each_worse_arm(Rational(3, 2) + cost / gap(i) ** 2), by=counted)
+    proof.conclude(by=regret_from_pulls.at(a=Rational(3, 2), b=cost))
+
+
+if __name__ == "__main__":
+    print_derivations(globals())
