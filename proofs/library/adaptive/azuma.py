@@ -61,7 +61,7 @@ def weighted_hoeffding(proof: Proof) -> None:
     """Hoeffding's lemma under a weight W, which stands for the past."""
     tilted, bound = W * exp(lam * X), exp(lam**2 * (b - a) ** 2 / 8)
     with proof.assume(Eq(a, b)):
-        proof.have(Eq(tilted, W) & Eq(bound, 1))
+        proof.have(Eq(tilted, W))
         proof.conclude()
     with proof.assume(a < b):
         line = _chord * W + _slope * W * X

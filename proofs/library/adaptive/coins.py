@@ -88,6 +88,9 @@ def chernoff_at_any_rate(proof: Proof) -> None:
 def full_sum(proof: Proof) -> None:
     """If n numbers in [0, 1] add up to n, they are all 1."""
     proof.induction(n)
+    with proof.assume(n >= 1):
+        proof.have((f(n) >= 0) & (f(n) <= 1))
+        proof.have(full_sum.at(n=n - 1).claim)
     proof.conclude(by=[sum_last, sum_empty, product_last, product_empty])
 
 

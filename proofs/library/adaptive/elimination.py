@@ -62,8 +62,14 @@ Elimination = define(
 )
 _POLICY = [Elimination(sigma, c), c >= 0]
 _ARM = [i >= 1, i <= k]
-_overtakes = Exists((s, 1, n - 1), _lead(j, best, s) > _margin(s))
-_overtaken = Exists((j, 1, k), _overtakes)
+
+
+def _overtakes(arm: Any) -> Any:
+    return Exists((s, 1, n - 1), _lead(arm, best, s) > _margin(s))
+
+
+_overtaken = Exists((j, 1, k), _overtakes(j))
+_unrivalled = Eq(Indicator(_overtaken), 0)
 
 
 @theorem(given=_POLICY, claim=Policy(n))
@@ -77,11 +83,11 @@ def best_stays(proof: Proof) -> None:
     """The best arm stays alive unless another leads it by more than the margin."""
     proof.induction(m)
     with proof.assume(Eq(m, 0)):
-        proof.have(Alive(best, m + 1), by=Elimination)
-    with proof.assume((m >= 1) & ~_overtaken):
+        proof.have(Alive(best, 1), by=Elimination)
+    with proof.assume((m >= 1) & _unrivalled):
         with proof.fix(i, 1, k):
             with proof.assume(_lead(i, best, m) > _margin(m)):
-                proof.witness(_overtakes.subs(j, i), m)
+                proof.witness(_overtakes(i), m)
                 proof.witness(_overtaken, i)
             proof.have(_lead(i, best, m) <= _margin(m))
         proof.have(Alive(best, m))
@@ -108,7 +114,7 @@ _lingers = _lead(best, i, m) <= _margin(m)
 )
 def elimination_stops_pulling(proof: Proof) -> None:
     """If the best arm is alive and leads arm i by more than the margin after m pulls, that is the end of arm i."""
-    with proof.assume((pulls(i, n) > m) & ~_overtaken):
+    with proof.assume((pulls(i, n) > m) & _unrivalled):
         proof.have(m < n, by=pulls_bounded)
         proof.have(Alive(i, m + 1), by=dropped_stays_dropped.at(i=i, m=m, t=n))
         proof.have(Alive(best, m), by=best_stays.at(m=m - 1))
@@ -139,7 +145,7 @@ _decay = exp(-s * gap(j) ** 2 / (4 * sigma**2))
 _threat = Indicator(Ne(j, best)) * Sum(_decay, (s, 1, n - 1))
 
 
-@theorem(given=[*BANDIT, c >= 0, j >= 1, j <= k], claim=P(_overtakes) <= exp(-c) * _threat)
+@theorem(given=[*BANDIT, c >= 0, j >= 1, j <= k], claim=P(_overtakes(j)) <= exp(-c) * _threat)
 def arm_overtakes(proof: Proof) -> None:
     """To lead by the margin, another arm's errors must make up the margin and its gap."""
     ahead = _lead(j, best, s) > _margin(s)
@@ -147,7 +153,7 @@ def arm_overtakes(proof: Proof) -> None:
     proof.have(ForAll((s, 1, n - 1), (_margin(s) >= 0) & Eq(s * _margin(s) ** 2, 4 * sigma**2 * c)))
     with proof.assume(Eq(j, best)):
         proof.have(ForAll((s, 1, n - 1), Eq(_lead(j, best, s), 0)))
-        proof.calc(P(_overtakes)).eq(E(0)).eq(0)
+        proof.calc(P(_overtakes(j))).eq(E(0)).eq(0)
     with proof.assume(Ne(j, best)):
         with proof.fix(s, 1, n - 1):
             needed = _margin(s) + gap(j)
@@ -159,7 +165,7 @@ def arm_overtakes(proof: Proof) -> None:
                 .le(exp(-c - s * gap(j) ** 2 / (4 * sigma**2)))
             )
         (
-            proof.calc(P(_overtakes))
+            proof.calc(P(_overtakes(j)))
             .le(Sum(P(ahead), (s, 1, n - 1)), by=union_bound)
             .le(Sum(exp(-c) * _decay, (s, 1, n - 1)))
             .eq(exp(-c) * Sum(_decay, (s, 1, n - 1)), by=sum_linear)
@@ -198,7 +204,7 @@ def elimination_pull_count(proof: Proof) -> None:
     proof.have(misled | (pulls(i, n) <= enough), by=elimination_stops_pulling.at(i=i, m=enough))
     (
         proof.calc(P(_overtaken))
-        .le(Sum(P(_overtakes), (j, 1, k)), by=union_bound)
+        .le(Sum(P(_overtakes(j)), (j, 1, k)), by=union_bound)
         .le(Sum(exp(-c) * _threat, (j, 1, k)), by=arm_overtakes)
         .eq(exp(-c) * _threats, by=sum_linear)
     )

@@ -17,9 +17,8 @@ from proofs.library import (
     exp_sum,
     linearity,
     pulls,
-    sum_empty,
-    sum_last,
     sum_linear,
+    sum_single,
     two_arm_gaps,
     two_arm_regret,
 )
@@ -73,11 +72,12 @@ _luck = error(worse) - error(best)
 )
 def luck_mgf(proof: Proof) -> None:
     """Give weight λ to the worse arm, and −λ to the best."""
-    weight = Lambda(i, Piecewise((-lam, Eq(i, best)), (lam, True)))
+    weight = Lambda(i, lam * Indicator(Eq(i, worse)) - lam * Indicator(Eq(i, best)))
     combined, mgf = Sum(weight(i) * error(i), (i, 1, k)), normal_errors_mgf.at(c=weight)
     proof.have(two_arm_gaps.claim, by=two_arm_gaps)
     proof.have(mgf.claim, by=mgf)
-    proof.calc(combined).eq(weight(1) * error(1) + weight(2) * error(2), by=[sum_last, sum_empty]).eq(lam * _luck)
+    picked = [Sum(Indicator(Eq(i, arm)) * error(i), (i, 1, k)) for arm in (worse, best)]
+    proof.calc(combined).eq(lam * picked[0] - lam * picked[1], by=sum_linear).eq(lam * _luck, by=sum_single)
     proof.have(Eq(exp(lam * _luck), exp(combined)))
     proof.calc(Sum(weight(i) ** 2 / (2 * m), (i, 1, k))).eq(Sum(lam**2 / (2 * m), (i, 1, k))).eq(lam**2 / m)
 

@@ -232,6 +232,7 @@ def chain_step(proof: Proof) -> None:
     proof.have(Eq(_spent(t), _spent(t - 1) + E(cost)), by=sum_last)
     restored = exp(log(_second_mean(Zs_2)), evaluate=False)
     proof.have(_second_mean(Zs_2) > 0)
+    proof.have(Eq(restored, _second_mean(Zs_2), evaluate=False))
     (
         proof.calc(exp(E(F(Zs)) - _spent(t)))
         .le(exp(E(soft) - _spent(t - 1)))

@@ -31,7 +31,7 @@ from proofs.library.adaptive.pull_counts import (
     regret_from_pulls,
     worst_case_from_pulls,
 )
-from proofs.library.symbols import A, R, best, c, f, g, i, k, m, mus, n, s, sigma, t, w, x
+from proofs.library.symbols import A, R, best, c, f, g, i, k, m, mus, n, p, s, sigma, t, w, x
 from proofs.tactics.transcript import print_derivations
 
 _own, _other = pulls(A(t), t - 1), pulls(i, t - 1)
@@ -46,17 +46,18 @@ IndexPolicy = define(
     doc="Round t plays an arm that has not been pulled or, if there is none, one whose index is greatest. After s pulls, "
     "that is the arm's empirical mean plus w(t, s). Any tie rule will do.",
 )
+_fixed, _growing = (sigma * sqrt(level / s) for level in (4 * log(n), 8 * log(t - 1)))
 UCBSigma = define(
     "UCBSigma",
     [sigma, n],
-    IndexPolicy(Lambda((t, s), sigma * sqrt(4 * log(n) / s))),
+    IndexPolicy(Lambda((t, s), _fixed)),
     context=[k, A, R],
     doc="UCB for σ-subgaussian rewards and n rounds.",
 )
 UCB1 = define(
     "UCB1",
     [sigma],
-    IndexPolicy(Lambda((t, s), sigma * sqrt(8 * log(t - 1) / s))),
+    IndexPolicy(Lambda((t, s), _growing)),
     context=[k, A, R],
     doc="The UCB of Auer, Cesa-Bianchi and Fischer, which needs no horizon.",
 )
@@ -120,30 +121,32 @@ def index_policy_stops(proof: Proof) -> None:
     lows, highs = Sum(Indicator(low), (t, 1, n)), Sum(Indicator(high), (s, 1, n - 1))
     proof.have(pulls(i, n) <= 1 + lows + highs, by=index_policy_pulls.at(w=_steady, f=f, i=i, m=1, x=x))
     proof.have(highs <= _times_high)
-    with proof.assume(~_ever_low):
+    with proof.assume(Eq(Indicator(_ever_low), 0)):
         proof.calc(lows).le(Sum(0, (t, 1, n))).eq(0)
 
 
-def _width(level: Any, count: Any) -> Any:
-    """An empirical mean is too low by this much with probability at most exp(−level)."""
-    return sigma * sqrt(2 * level / count)
+def _tail(bonus: Any) -> Any:
+    """A bound on the chance that the mean of s rewards falls short by the bonus."""
+    return exp(-s * bonus**2 / (2 * sigma**2))
 
 
-_bonus, _cap = Lambda((t, s), _width(g(t), s)), Lambda(s, _width(c, s))
+_cap = Lambda(s, sigma * sqrt(2 * c / s))
 
 
-@theorem(given=[*BANDIT[:-1], t >= 2, g(t) >= 0], claim=P(_underrated(_bonus, mus(best))) <= (t - 2) * exp(-g(t)))
+@theorem(
+    given=[*BANDIT[:-1], t >= 2, ForAll((s, 1, t - 2), (w(t, s) >= 0) & (_tail(w(t, s)) <= p))],
+    claim=P(_underrated(w, mus(best))) <= (t - 2) * p,
+)
 def best_index_too_low(proof: Proof) -> None:
-    """Each of the t − 2 indices falls below the mean with probability at most exp(−g(t))."""
-    low = empirical_mean(best, s) + _width(g(t), s) <= mus(best)
+    """Each of the t − 2 indices falls below the mean with probability at most p."""
+    low = empirical_mean(best, s) + w(t, s) <= mus(best)
     proof.have((best >= 1) & (best <= k), by=BestArm)
     with proof.fix(s, 1, t - 2):
-        proof.have((_width(g(t), s) >= 0) & Eq(s * _width(g(t), s) ** 2 / (2 * sigma**2), g(t)))
-        proof.have(P(low) <= exp(-g(t)), by=arm_lower_tail.at(i=best, m=s, eps=_width(g(t), s)))
+        proof.calc(P(low)).le(_tail(w(t, s)), by=arm_lower_tail.at(i=best, m=s, eps=w(t, s))).le(p)
     (
-        proof.calc(P(_underrated(_bonus, mus(best))))
+        proof.calc(P(_underrated(w, mus(best))))
         .le(Sum(P(low), (s, 1, t - 2)), by=union_bound)
-        .le((t - 2) * exp(-g(t)), by=sum_bounded)
+        .le((t - 2) * p, by=sum_bounded)
     )
 
 
@@ -158,7 +161,7 @@ def worse_index_too_high(proof: Proof) -> None:
         proof.calc(P(overrated)).eq(E(0)).le(exp(-c))
     with proof.assume(s >= m):
         proof.have((gap(i) >= 0) & (s * gap(i) ** 2 >= 8 * sigma**2 * c))
-        proof.have(_width(c, s) <= gap(i) / 2)
+        proof.have(_cap(s) <= gap(i) / 2)
         (
             proof.calc(P(overrated))
             .le(P(empirical_mean(i, s) >= mus(i) + gap(i) / 2))
@@ -167,45 +170,44 @@ def worse_index_too_high(proof: Proof) -> None:
         )
 
 
-def _mistakes(level: Any, most: Any) -> Any:
-    return (n - 1) * exp(-most) + Sum(Max(t - 2, 0) * exp(-level), (t, 1, n))
+def _suits(bonus: Any, level: Any, chance: Any) -> Any:
+    """The bonus is at most σ√(2·level/s), yet so large that each error exceeds it with at most this chance."""
+    return (bonus >= 0) & (bonus <= _cap(s).subs(c, level)) & (_tail(bonus) <= chance)
+
+
+def _misleading(chance: Any) -> Any:
+    return Sum(Max(t - 2, 0) * chance, (t, 1, n))
 
 
 @theorem(
     given=[
         *BANDIT,
-        ForAll(t, Implies(t >= 2, g(t) >= 0)),
-        ForAll((t, 2, n), g(t) <= c),
+        IndexPolicy(w),
         c >= 0,
-        IndexPolicy(_bonus),
+        ForAll((t, 2, n), (s, 1, n), _suits(w(t, s), c, g(t))),
         i >= 1,
         i <= k,
         gap(i) > 0,
     ],
-    claim=E(pulls(i, n)) <= 1 + 8 * sigma**2 * c / gap(i) ** 2 + _mistakes(g(t), c),
+    claim=E(pulls(i, n)) <= 1 + 8 * sigma**2 * c / gap(i) ** 2 + (n - 1) * exp(-c) + _misleading(g(t)),
 )
 def index_policy_pull_count(proof: Proof) -> None:
-    """With the bonus σ√(2g(t)/s) and g ≤ c, arm i is dropped after about 8σ²c/Δ² pulls, unless an index misleads."""
+    """A bonus of at most σ√(2c/s) drops arm i after about 8σ²c/Δ² pulls, unless an index misleads."""
     enough = floor(8 * sigma**2 * c / gap(i) ** 2) + 1
-    low, high = _underrated(_bonus, mus(best)), _overrated(_cap, s, mus(best)).subs(m, enough)
+    low, high = _underrated(w, mus(best)), _overrated(_cap, s, mus(best)).subs(m, enough)
     lows, highs = Sum(Indicator(low), (t, 1, n)), Sum(Indicator(high), (s, 1, n - 1))
     proof.have((best >= 1) & (best <= k) & Ne(i, best), by=BestArm)
     proof.have((enough >= 1) & (enough * gap(i) ** 2 >= 8 * sigma**2 * c))
-    proof.have(ForAll((t, 2, n), (s, 1, n), _width(g(t), s) <= _width(c, s)))
-    counted = index_policy_pulls.at(w=_bonus, f=_cap, i=i, m=enough, x=mus(best))
+    counted = index_policy_pulls.at(w=w, f=_cap, i=i, m=enough, x=mus(best))
     proof.have(pulls(i, n) <= enough + lows + highs, by=counted)
     with proof.fix(t, 1, n):
         with proof.assume(Eq(t, 1)):
             proof.calc(P(low)).eq(E(0)).eq(0)
-        proof.have(P(low) <= Max(t - 2, 0) * exp(-g(t)), by=best_index_too_low.at(g=g, t=t))
-    proof.calc(E(lows)).eq(Sum(P(low), (t, 1, n)), by=expectation_sum).le(Sum(Max(t - 2, 0) * exp(-g(t)), (t, 1, n)))
+        proof.have(P(low) <= Max(t - 2, 0) * g(t), by=best_index_too_low.at(w=w, p=g(t), t=t))
+    proof.calc(E(lows)).eq(Sum(P(low), (t, 1, n)), by=expectation_sum).le(_misleading(g(t)))
     proof.have(ForAll((s, 1, n - 1), P(high) <= exp(-c)), by=worse_index_too_high.at(i=i, m=enough, s=s, c=c))
     proof.calc(E(highs)).eq(Sum(P(high), (s, 1, n - 1)), by=expectation_sum).le((n - 1) * exp(-c), by=sum_bounded)
     proof.calc(E(pulls(i, n))).le(E(enough + lows + highs)).eq(enough + E(lows) + E(highs), by=linearity)
-
-
-def _each_worse_arm(most: Any) -> Any:
-    return ForAll((i, 1, k), Implies(gap(i) > 0, E(pulls(i, n)) <= most))
 
 
 @theorem(
@@ -218,22 +220,25 @@ def _each_worse_arm(most: Any) -> Any:
 )
 def ucb_regret_sigma(proof: Proof) -> None:
     """The level is 2·log n throughout, so each index misleads with probability at most 1/n²."""
-    level, cost = 2 * log(n), 16 * sigma**2 * log(n)
-    proof.have(IndexPolicy(Lambda((t, s), _width(level, s))), by=UCBSigma)
+    level, chance, cost = 2 * log(n), 1 / n**2, 16 * sigma**2 * log(n)
+    proof.have(IndexPolicy(Lambda((t, s), _fixed)), by=UCBSigma)
     proof.have(Policy(n) & (k >= 1) & (log(n) >= 0), by=[index_policy_is_policy, BestArm])
-    proof.calc(Sum(Max(t - 2, 0) / n**2, (t, 1, n))).le(Sum(1 / n, (t, 1, n))).eq(1)
-    proof.have(_mistakes(level, level) <= 2)
-    counted = index_policy_pull_count.at(g=Lambda(t, level), c=level)
-    proof.have(_each_worse_arm(3 + cost / gap(i) ** 2), by=counted)
+    proof.have(ForAll((s, 1, n), _suits(_fixed, level, chance)))
+    proof.calc(_misleading(chance)).le(Sum(1 / n, (t, 1, n))).eq(1)
+    proof.have((n - 1) * chance <= 1)
+    with proof.fix(i, 1, k), proof.assume(gap(i) > 0):
+        counted = index_policy_pull_count.at(w=Lambda((t, s), _fixed), g=Lambda(t, chance), c=level, i=i)
+        proof.have(counted.claim, by=counted)
+        proof.have(E(pulls(i, n)) <= 3 + cost / gap(i) ** 2)
     proof.have(Regret(n) <= 3 * gaps + over_gaps(cost), by=regret_from_pulls.at(a=3, b=cost))
     proof.have(Regret(n) <= 3 * gaps + 2 * sqrt(n * k * cost), by=worst_case_from_pulls.at(a=3, b=cost))
     proof.have(Eq(sqrt(n * k * cost), 4 * sigma * sqrt(n * k * log(n))))
 
 
-_anytime = Sum(Max(t - 2, 0) * exp(-4 * log(Max(t - 1, 1))), (t, 1, n))
+_shrinking = 1 / Max(t - 1, 1) ** 4
 
 
-@theorem(given=[n >= 1], claim=_anytime <= Rational(1, 4) - 1 / (2 * Max(n, 2) * Max(n - 1, 1)))
+@theorem(given=[n >= 1], claim=_misleading(_shrinking) <= Rational(1, 4) - 1 / (2 * Max(n, 2) * Max(n - 1, 1)))
 def ucb1_series(proof: Proof) -> None:
     """With u = t − 1 ≥ 2, the term (u − 1)/u⁴ is at most 1/((u − 1)·u·(u + 1)), which telescopes."""
     proof.induction(n)
@@ -248,15 +253,19 @@ def ucb1_series(proof: Proof) -> None:
     claim=Regret(n) <= 3 * gaps / 2 + over_gaps(32 * sigma**2 * log(n)),
 )
 def ucb1_regret(proof: Proof) -> None:
-    """The level 4·log(t − 1) grows fast enough for the mistakes of all rounds to add up to at most 1/2."""
-    level, most, cost = 4 * log(t - 1), 4 * log(n), 32 * sigma**2 * log(n)
-    proof.have(IndexPolicy(Lambda((t, s), _width(level, s))), by=UCB1)
+    """In round t each index misleads with probability at most 1/(t − 1)⁴, and all these add up to at most 1/2."""
+    level, cost = 4 * log(n), 32 * sigma**2 * log(n)
+    proof.have(IndexPolicy(Lambda((t, s), _growing)), by=UCB1)
     proof.have(Policy(n) & (log(n) >= 0), by=index_policy_is_policy)
-    proof.have(ForAll(t, Implies(t >= 2, level >= 0)) & ForAll((t, 2, n), level <= most))
-    proof.calc(Sum(Max(t - 2, 0) * exp(-level), (t, 1, n))).eq(_anytime).le(Rational(1, 4), by=ucb1_series)
-    proof.have(_mistakes(level, most) <= Rational(1, 2))
-    counted = index_policy_pull_count.at(g=Lambda(t, level), c=most)
-    proof.have(_each_worse_arm(Rational(3, 2) + cost / gap(i) ** 2), by=counted)
+    with proof.fix(t, 2, n), proof.fix(s, 1, n):
+        proof.have((log(t - 1) >= 0) & (log(t - 1) <= log(n)) & Eq(_shrinking, 1 / (t - 1) ** 4))
+        proof.have(_suits(_growing, level, _shrinking))
+    proof.have(_misleading(_shrinking) <= Rational(1, 4), by=ucb1_series)
+    proof.have((n - 1) / n**4 <= Rational(1, 4))
+    with proof.fix(i, 1, k), proof.assume(gap(i) > 0):
+        counted = index_policy_pull_count.at(w=Lambda((t, s), _growing), g=Lambda(t, _shrinking), c=level, i=i)
+        proof.have(counted.claim, by=counted)
+        proof.have(E(pulls(i, n)) <= Rational(3, 2) + cost / gap(i) ** 2)
     proof.conclude(by=regret_from_pulls.at(a=Rational(3, 2), b=cost))
 
 

@@ -176,7 +176,7 @@ def wald(proof: Proof) -> None:
     steps = Lambda(j, Xs(j) - mu)
     taken = Indicator(t <= N) * steps(t)
     with proof.fix(t, 1, n):
-        size = Abs(steps(t))
+        size = Abs(steps(t), evaluate=False)
         proof.have(Integrable(size), by=FairSteps)
         proof.have(Integrable(taken), by=integrable_between.at(X=taken, Y=-size, Z=size))
         proof.have(Eq(E(taken), 0), by=fair_step.at(X=steps, W=Indicator(t <= N), t=t))

@@ -134,10 +134,11 @@ def growth_step(proof: Proof) -> None:
     """Step t multiplies exp(λ·ΣX − λ²·Σσ²/2) by a factor whose mean, given the past, is at most 1."""
     weight, discount = W * _growth(t - 1), exp(-(lam**2) * sigmas(t) ** 2 / 2)
     tilted = weight * exp(lam * Xs(t))
-    proof.have(Known(weight, t - 1) & (weight >= 0))
+    proof.have(weight >= 0)
     proof.have(tilt_is_bounded(weight, Xs(t), sigmas(t)), by=step_mgf.at(X=Xs, W=weight, lam=lam, t=t))
-    proof.have(Eq(_log_growth(t), _log_growth(t - 1) + lam * Xs(t) - lam**2 * sigmas(t) ** 2 / 2), by=sum_last)
-    proof.have(Eq(W * _growth(t), discount * tilted))
+    grown = _log_growth(t - 1) + lam * Xs(t) - lam**2 * sigmas(t) ** 2 / 2
+    proof.have(Eq(_log_growth(t), grown), by=sum_last)
+    proof.calc(W * _growth(t)).eq(W * exp(grown)).eq(discount * tilted)
     proof.have(Integrable(discount * tilted))
     proof.have(Integrable(W * _growth(t)))
     proof.calc(E(W * _growth(t))).eq(E(discount * tilted)).eq(discount * E(tilted), by=linearity).le(E(weight))
@@ -148,7 +149,8 @@ def growth_integrable(proof: Proof) -> None:
     """It starts at 1, and each step keeps it integrable."""
     proof.induction(t)
     with proof.assume(Eq(t, 0)):
-        proof.have(Integrable(1) & Eq(_growth(t), 1), by=sum_empty)
+        proof.have(Integrable(1))
+        proof.have(Eq(_growth(t), 1), by=sum_empty)
         proof.conclude()
     with proof.assume(t >= 1):
         proof.conclude(by=growth_step.at(X=Xs, sigma=sigmas, W=1, t=t, lam=lam))

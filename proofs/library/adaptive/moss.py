@@ -34,7 +34,7 @@ from proofs.library.adaptive.partial_sums import (
     sometime_monotone,
     sum_longer,
     sum_of_decay,
-    sum_of_reciprocals,
+    sum_of_shares,
 )
 from proofs.library.adaptive.pull_counts import BANDIT, gaps, pulls_add_up
 from proofs.library.adaptive.rewards import FreshRows, arm_shortfalls, row
@@ -237,12 +237,12 @@ _dips = Sum(Indicator(_low(r * x / 2)), (r, 1, m))  # The depth of the dip, in w
 _toll = x * (1 + _dips)
 
 
-@theorem(given=[sigma > 0, n >= 1, k >= 1, x > 0, y >= 0, y <= m * x], claim=Always(Implies(_low(y / 2), y <= _toll)))
+@theorem(given=[sigma > 0, n >= 1, k >= 1, x > 0, y >= 0, y <= m * x], claim=Always(~_low(y / 2) | (y <= _toll)))
 def dip_covers_gap(proof: Proof) -> None:
     """A dip by y/2 passes the first ⌊y/x⌋ of the marks."""
     marks, dip = floor(y / x), Indicator(_low(r * x / 2))
     proof.have((marks >= 0) & (marks <= m) & (marks * x <= y) & (y <= x * (1 + marks)))
-    with proof.assume(_low(y / 2)), proof.obtain(_low(y / 2), t):
+    with proof.assume(Eq(Indicator(_low(y / 2)), 1)), proof.obtain(_low(y / 2), t):
         with proof.fix(r, 1, marks):
             proof.have(r * x <= y)
             proof.witness(_low(r * x / 2), t)
@@ -270,8 +270,7 @@ def mean_dip(proof: Proof) -> None:
         proof.calc(E(_dips))
         .eq(Sum(P(_low(r * x / 2)), (r, 1, m)), by=expectation_sum)
         .le(Sum(2 / (r * (r + 1)), (r, 1, m)))
-        .eq(2 * Sum(1 / (r * (r + 1)), (r, 1, m)), by=sum_linear)
-        .le(2, by=sum_of_reciprocals)
+        .le(2, by=sum_of_shares.at(c=2))
     )
 
 
@@ -286,7 +285,7 @@ def moss_arm_cost(proof: Proof) -> None:
     """A pull costs at most the toll if the gap is small or the dip is deep. Otherwise the arm has few pulls."""
     proof.have((pulls(i, n) >= 0) & (gap(i) >= 0), by=pulls_bounded)
     proof.have((_dips >= 0) & (_highs >= 0), by=sum_nonnegative)
-    proof.have(Implies(_low(gap(i) / 2), gap(i) <= _toll), by=dip_covers_gap.at(y=gap(i), x=x, m=m))
+    proof.have(~_low(gap(i) / 2) | (gap(i) <= _toll), by=dip_covers_gap.at(y=gap(i), x=x, m=m))
     with proof.assume(gap(i) > x):
         proof.have(_low(gap(i) / 2) | (pulls(i, n) <= 1 + _highs), by=moss_pulls.at(i=i))
     proof.have((gap(i) <= _toll) | ((gap(i) > x) & (pulls(i, n) <= 1 + _highs)))
@@ -301,7 +300,7 @@ def moss_regret_at_scale(proof: Proof) -> None:
         proof.have(gap(j) <= m * x, by=term_le_sum.at(f=Lambda(i, gap(i)), i=j, n=k))
     (
         proof.calc(loss)
-        .le(Sum(_toll * pulls(i, n) + gap(i) + _learning, (i, 1, k)), by=moss_arm_cost.at(i=i, x=x, m=m))
+        .le(Sum(_toll * pulls(i, n) + gap(i) + _learning, (i, 1, k)), by=moss_arm_cost)
         .eq(_toll * Sum(pulls(i, n), (i, 1, k)) + gaps + learning, by=sum_linear)
         .eq(n * _toll + gaps + learning, by=pulls_add_up)
     )

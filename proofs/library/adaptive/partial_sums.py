@@ -5,7 +5,7 @@ from sympy import Eq, Implies, Min, Sum, exp
 from proofs import Always, Exists, ForAll, Indicator, P, Proof, theorem
 from proofs.library import exp_above_tangent, sum_empty, sum_last, union_of_two
 from proofs.library.adaptive.letters import Cs, Ds
-from proofs.library.symbols import Bs, f, i, j, m, n, s, x
+from proofs.library.symbols import Bs, c, f, i, j, m, n, s, x
 from proofs.tactics.transcript import print_derivations
 
 
@@ -31,9 +31,9 @@ def sum_of_decay(proof: Proof) -> None:
     proof.conclude(by=[sum_last, sum_empty])
 
 
-@theorem(given=[n >= 0], claim=Eq(Sum(1 / (j * (j + 1)), (j, 1, n)), 1 - 1 / (n + 1)))
-def sum_of_reciprocals(proof: Proof) -> None:
-    """The terms are 1/j − 1/(j + 1)."""
+@theorem(given=[n >= 0], claim=Eq(Sum(c / (j * (j + 1)), (j, 1, n)), c - c / (n + 1)))
+def sum_of_shares(proof: Proof) -> None:
+    """The terms are c/j − c/(j + 1)."""
     proof.induction(n)
     proof.conclude(by=[sum_last, sum_empty])
 

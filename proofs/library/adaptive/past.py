@@ -76,10 +76,12 @@ def known_sum(proof: Proof) -> None:
     proof.induction(n)
     total, earlier = Sum(Xs(j), (j, 1, n)), Sum(Xs(j), (j, 1, n - 1))
     with proof.assume(n <= 0):
-        proof.have(Known(0, t) & Eq(total, 0), by=sum_empty)
+        proof.have(Known(0, t))
+        proof.have(Eq(total, 0), by=sum_empty)
         proof.conclude()
     with proof.assume(n >= 1):
-        proof.have(Known(earlier + Xs(n), t) & Eq(total, earlier + Xs(n)), by=sum_last)
+        proof.have(Known(earlier + Xs(n), t))
+        proof.have(Eq(total, earlier + Xs(n)), by=sum_last)
         proof.conclude()
 
 
@@ -89,10 +91,12 @@ def known_product(proof: Proof) -> None:
     proof.induction(n)
     whole, earlier = Product(Xs(j), (j, 1, n)), Product(Xs(j), (j, 1, n - 1))
     with proof.assume(n <= 0):
-        proof.have(Known(1, t) & Eq(whole, 1), by=product_empty)
+        proof.have(Known(1, t))
+        proof.have(Eq(whole, 1), by=product_empty)
         proof.conclude()
     with proof.assume(n >= 1):
-        proof.have(Known(earlier * Xs(n), t) & Eq(whole, earlier * Xs(n)), by=product_last)
+        proof.have(Known(earlier * Xs(n), t))
+        proof.have(Eq(whole, earlier * Xs(n)), by=product_last)
         proof.conclude()
 
 
@@ -105,11 +109,13 @@ def known_for_a_while(proof: Proof) -> None:
     """Whether n known events all happen is known: its indicator is the product of theirs."""
     proof.induction(n)
     with proof.assume(n <= 0):
-        proof.have(Known(1, t) & Eq(_throughout(m + n - 1), 1))
+        proof.have(Known(1, t))
+        proof.have(Eq(_throughout(m + n - 1), 1))
         proof.conclude()
     with proof.assume(n >= 1):
         both = _throughout(m + n - 2) * Indicator(Bs(m + n - 1))
-        proof.have(Known(both, t) & Eq(_throughout(m + n - 1), both))
+        proof.have(Known(both, t))
+        proof.have(Eq(_throughout(m + n - 1), both))
         proof.conclude()
 
 

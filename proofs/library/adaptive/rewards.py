@@ -109,6 +109,7 @@ def reward_mean(proof: Proof) -> None:
     proof.have(Policy(n), by=NonAnticipating)
     with proof.fix(i, 1, k), proof.fix(j, 1, t):
         proof.have(Integrable(R(i, j)) & Eq(E(R(i, j)), mus(i)), by=HasMeans)
+        proof.have(Integrable(_draws))
         unforeseen = cell_unforeseen.at(W=1, chi=Lambda(x, x), i=i, j=j, t=t)
         proof.have(Integrable(paid) & Eq(E(paid), E(_draws) * E(R(i, j))), by=unforeseen)
         proof.have(Eq(E(paid), E(due)), by=linearity)

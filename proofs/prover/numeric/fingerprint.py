@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 
 from proofs.kernel.sorts import BOOL
-from proofs.kernel.terms import ADD, EQ, IF, LE, LT, MUL, POW, Lambda, Number, Symbol, Term, unused
+from proofs.kernel.terms import ADD, AND, EQ, IF, LE, LT, MUL, OR, POW, Lambda, Number, Symbol, Term, unused
 from proofs.language.constants import EXP, INV, LOG, SQRT
 from proofs.language.structure import arguments, head_of, is_transparent, unfolded
 
@@ -23,6 +23,8 @@ _FUNCTIONS: dict[Term, Callable[..., float]] = {
     LE: lambda x, y: _scramble("<=", y - x),
     LT: lambda x, y: _scramble("<", y - x),
     EQ: lambda x, y: _scramble("=", abs(y - x)),
+    AND: lambda x, y: _scramble("and", *sorted((x, y))),  # The order of the parts is sympy's choice.
+    OR: lambda x, y: _scramble("or", *sorted((x, y))),
 }
 
 
