@@ -32,7 +32,7 @@ _TOPICS = {
     "concentration": "confidence_interval IsMaximum expected_maximum",
     "hoeffding": "hoeffding_lemma hoeffding_inequality BoundedRewards bounded_rewards_subgaussian etc_bounded_rewards",
     "ucb": "upper_bound UCB ucb_is_policy ucb_pull_count ucb_regret ucb_worst_case",
-    "adaptive.partial_sums": "",
+    "adaptive.partial_sums": "sometime_monotone",
     "adaptive.past": "Causal Known",
     "adaptive.martingales": "Supermartingale ville doob_maximal FairSteps wald",
     "adaptive.maximal": "Fresh SubgaussianSteps fresh_steps line_crossing maximal_subgaussian",
@@ -40,8 +40,8 @@ _TOPICS = {
     "adaptive.anytime": "anytime_confidence",
     "adaptive.rewards": "reward HasMeans NonAnticipating realised_regret FreshRows arm_steps",
     "adaptive.pull_counts": "regret_from_pulls",
-    "adaptive.index_policies": "IndexPolicy index_policy_pulls index_policy_pull_count "
-    "UCBSigma ucb_regret_sigma UCB1 ucb1_regret",
+    "adaptive.index_policies": "IndexPolicy index_policy_is_policy index_policy_pulls index_policy_pull_count "
+    "optimism UCBSigma ucb_regret_sigma UCB1 ucb1_regret",
     "adaptive.moss": "MOSS moss_regret",
     "adaptive.elimination": "Elimination elimination_regret adaptive_etc_regret",
     "adaptive.coins": "kl chernoff_kl chernoff_kl_lower",

@@ -16,10 +16,13 @@ from proofs.library import (
     gap,
     linearity,
     pulls,
+    pulls_bounded,
+    split_on_event,
     sum_bounded,
     sum_empty,
     sum_last,
     union_bound,
+    union_of_two,
 )
 from proofs.library.adaptive.pull_counts import (
     BANDIT,
@@ -107,22 +110,47 @@ def index_policy_pulls(proof: Proof) -> None:
 
 
 _steady = Lambda((t, s), f(s))
-_ever_low = Exists((s, 1, n), empirical_mean(best, s) + f(s) <= x)
-_times_high = Sum(Indicator(empirical_mean(i, s) + f(s) >= x), (s, 1, n - 1))
+
+
+def _ever_low(level: Any) -> Any:
+    return Exists((s, 1, n), empirical_mean(best, s) + f(s) <= level)
+
+
+def _times_high(level: Any) -> Any:
+    return Sum(Indicator(_overrated(f, s, level)), (s, 1, n - 1))
 
 
 @theorem(
-    given=[IndexPolicy(_steady), best >= 1, best <= k, Ne(i, best), n >= 0],
-    claim=Always(_ever_low | (pulls(i, n) <= 1 + _times_high)),
+    given=[IndexPolicy(_steady), best >= 1, best <= k, Ne(i, best), m >= 1, n >= 0],
+    claim=Always(_ever_low(x) | (pulls(i, n) <= m + _times_high(x))),
 )
-def index_policy_stops(proof: Proof) -> None:
+def steady_index_pulls(proof: Proof) -> None:
     """If the bonus is the same in every round, one event covers all the rounds in which the best arm is underrated."""
-    low, high = _underrated(_steady, x), _overrated(f, s, x).subs(m, 1)
-    lows, highs = Sum(Indicator(low), (t, 1, n)), Sum(Indicator(high), (s, 1, n - 1))
-    proof.have(pulls(i, n) <= 1 + lows + highs, by=index_policy_pulls.at(w=_steady, f=f, i=i, m=1, x=x))
-    proof.have(highs <= _times_high)
-    with proof.assume(Eq(Indicator(_ever_low), 0)):
+    lows = Sum(Indicator(_underrated(_steady, x)), (t, 1, n))
+    proof.have(pulls(i, n) <= m + lows + _times_high(x), by=index_policy_pulls.at(w=_steady, f=f, i=i, m=m, x=x))
+    with proof.assume(Eq(Indicator(_ever_low(x)), 0)):
         proof.calc(lows).le(Sum(0, (t, 1, n))).eq(0)
+
+
+_ever_high = Exists((s, 1, n), empirical_mean(i, s) - f(s) >= mus(i))
+
+
+@theorem(
+    given=[BestArm(), IndexPolicy(_steady), gap(i) > 0, m >= 1, n >= 0, ForAll((s, m, n), f(s) <= gap(i) / 2)],
+    claim=E(pulls(i, n)) <= m + n * (P(_ever_low(mus(best))) + P(_ever_high)),
+)
+def optimism(proof: Proof) -> None:
+    """While the bonus f(s) covers both arms' errors, arm i is pulled only until that is down to half its gap."""
+    misled = _ever_low(mus(best)) | _ever_high
+    counted = steady_index_pulls.at(f=f, i=i, m=m, x=mus(best))
+    with proof.assume(Eq(Indicator(_ever_high), 0)):
+        proof.calc(_times_high(mus(best))).le(Sum(0, (s, 1, n - 1))).eq(0)
+    proof.have(misled | (pulls(i, n) <= m), by=[counted, BestArm])
+    (
+        proof.calc(E(pulls(i, n)))
+        .le(m + n * P(misled), by=[split_on_event.at(B=misled, a=m, b=n), pulls_bounded])
+        .le(m + n * (P(_ever_low(mus(best))) + P(_ever_high)), by=union_of_two)
+    )
 
 
 def _tail(bonus: Any) -> Any:
@@ -225,11 +253,10 @@ def ucb_regret_sigma(proof: Proof) -> None:
     proof.have(Policy(n) & (k >= 1) & (log(n) >= 0), by=[index_policy_is_policy, BestArm])
     proof.have(ForAll((s, 1, n), _suits(_fixed, level, chance)))
     proof.calc(_misleading(chance)).le(Sum(1 / n, (t, 1, n))).eq(1)
-    proof.have((n - 1) * chance <= 1)
+    proof.have(Eq(exp(-level, evaluate=False), chance, evaluate=False) & ((n - 1) * chance <= 1))
     with proof.fix(i, 1, k), proof.assume(gap(i) > 0):
         counted = index_policy_pull_count.at(w=Lambda((t, s), _fixed), g=Lambda(t, chance), c=level, i=i)
-        proof.have(counted.claim, by=counted)
-        proof.have(E(pulls(i, n)) <= 3 + cost / gap(i) ** 2)
+        proof.have(E(pulls(i, n)) <= 3 + cost / gap(i) ** 2, by=counted)
     proof.have(Regret(n) <= 3 * gaps + over_gaps(cost), by=regret_from_pulls.at(a=3, b=cost))
     proof.have(Regret(n) <= 3 * gaps + 2 * sqrt(n * k * cost), by=worst_case_from_pulls.at(a=3, b=cost))
     proof.have(Eq(sqrt(n * k * cost), 4 * sigma * sqrt(n * k * log(n))))
@@ -261,11 +288,10 @@ def ucb1_regret(proof: Proof) -> None:
         proof.have((log(t - 1) >= 0) & (log(t - 1) <= log(n)) & Eq(_shrinking, 1 / (t - 1) ** 4))
         proof.have(_suits(_growing, level, _shrinking))
     proof.have(_misleading(_shrinking) <= Rational(1, 4), by=ucb1_series)
-    proof.have((n - 1) / n**4 <= Rational(1, 4))
+    proof.have(Eq(exp(-level, evaluate=False), 1 / n**4, evaluate=False) & ((n - 1) / n**4 <= Rational(1, 4)))
     with proof.fix(i, 1, k), proof.assume(gap(i) > 0):
         counted = index_policy_pull_count.at(w=Lambda((t, s), _growing), g=Lambda(t, _shrinking), c=level, i=i)
-        proof.have(counted.claim, by=counted)
-        proof.have(E(pulls(i, n)) <= Rational(3, 2) + cost / gap(i) ** 2)
+        proof.have(E(pulls(i, n)) <= Rational(3, 2) + cost / gap(i) ** 2, by=counted)
     proof.conclude(by=regret_from_pulls.at(a=Rational(3, 2), b=cost))
 
 

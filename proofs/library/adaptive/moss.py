@@ -26,7 +26,7 @@ from proofs.library import (
     sum_nonnegative,
     term_le_sum,
 )
-from proofs.library.adaptive.index_policies import IndexPolicy, index_policy_is_policy, index_policy_stops
+from proofs.library.adaptive.index_policies import IndexPolicy, index_policy_is_policy, steady_index_pulls
 from proofs.library.adaptive.letters import r, y
 from proofs.library.adaptive.maximal import EVEN_STEPS, SubgaussianSteps, maximal_subgaussian, total
 from proofs.library.adaptive.partial_sums import (
@@ -230,7 +230,9 @@ _PLAYED = [*_ROWS, MOSS(sigma, n)]
 def moss_pulls(proof: Proof) -> None:
     """The lemma on index policies, at the midpoint between the two means."""
     proof.have(IndexPolicy(Lambda((t, s), _bonus)), by=MOSS)
-    proof.conclude(by=[index_policy_stops.at(f=Lambda(s, _bonus), x=mus(best) - gap(i) / 2, i=i), BestArm])
+    counted = steady_index_pulls.at(f=Lambda(s, _bonus), x=mus(best) - gap(i) / 2, i=i, m=1)
+    proof.have(Sum(Indicator((s >= 1) & _high), (s, 1, n - 1)) <= _highs)
+    proof.conclude(by=[counted, BestArm])
 
 
 _dips = Sum(Indicator(_low(r * x / 2)), (r, 1, m))  # The depth of the dip, in whole units of x/2.

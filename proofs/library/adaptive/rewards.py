@@ -156,7 +156,7 @@ def arm_steps(proof: Proof) -> None:
 
 
 @theorem(
-    given=[FreshRows(), SubgaussianRewards(sigma), sigma > 0, i >= 1, i <= k],
+    given=[FreshRows(), SubgaussianRewards(sigma), i >= 1, i <= k],
     claim=SubgaussianSteps(Lambda(j, mus(i) - R(i, j)), Lambda(j, sigma), n, Z=row(i)),
 )
 def arm_shortfalls(proof: Proof) -> None:
