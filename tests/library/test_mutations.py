@@ -11,7 +11,7 @@ from proofs.language.printing import text
 from proofs.language.sequents import Sequent
 from proofs.library import Regret, Subgaussian
 from proofs.library.symbols import Delta, m, n
-from tests.library.catalogue import CORE, FURTHER, THEOREMS
+from tests.library.catalogue import ADAPTIVE, CORE, FURTHER, THEOREMS
 from tests.sharing import PROVES_THE_LIBRARY
 
 
@@ -41,6 +41,10 @@ def smaller_noise(claim):
     return Subgaussian(variable, noise * Rational(99, 100))
 
 
+def grown(claim):
+    return claim.func(claim.lhs * Rational(101, 100), claim.rhs)
+
+
 def with_constant(value):
     return lambda claim: claim.subs(exp(-Rational(1, 2)), Rational(value) / 4)
 
@@ -54,12 +58,20 @@ TOO_GOOD = {
     **dict.fromkeys(["ucb_regret", "ucb_worst_case"], shrunk),
     **dict.fromkeys(["subgaussian_sum", "hoeffding_lemma"], smaller_noise),
     **dict.fromkeys(["etc_worst_case", "etc_unit_gap", "worst_case_constant"], with_constant("2.426")),
+    **dict.fromkeys(["maximal_subgaussian", "azuma_hoeffding", "chernoff_kl", "chernoff_kl_lower"], doubled_exponent),
+    **dict.fromkeys(["ville", "doob_maximal", "anytime_confidence", "wald", "realised_regret", "pinsker"], shrunk),
+    **dict.fromkeys(["ucb1_regret", "elimination_regret", "adaptive_etc_regret", "moss_regret"], shrunk),
+    "ucb_regret_sigma": lambda claim: claim.func(*map(shrunk, claim.args)),
+    "bretagnolle_huber": grown,
+    "divergence_decomposition": lambda claim: claim.func(*claim.args[:-1], claim.args[-1] * Rational(99, 100)),
+    "minimax_lower_bound": lambda claim: claim.xreplace({Rational(1, 27): Rational(1, 26)}),
+    "etc_lower_bound": lambda claim: claim.xreplace({Rational(1, 24): Rational(1, 23)}),
     "etc_exploration_cost": lambda claim: Regret(n) >= (m + 1) * Delta,
 }
 
 # Failing takes the whole search, so the other theorems wait for `pytest -m exhaustive`.
 PRINCIPAL = ["markov", "subgaussian_tail", "mean_upper_tail", "etc_misorder", "etc_regret", "worst_case_constant"]
-NAMES = [*CORE, *FURTHER, "worst_case_constant"]
+NAMES = [*CORE, *FURTHER, *ADAPTIVE, "worst_case_constant"]
 REDUNDANT = {("etc_two_arm", "Δ ≥ 0"), ("etc_gap_free", "Δ ≥ 0")}  # TwoArms(Δ) implies these.
 
 

@@ -9,7 +9,7 @@ import pytest
 from proofs import library
 from proofs.axioms import AXIOMS, calculus
 from proofs.tactics.transcript import transcript
-from tests.library.catalogue import CORE, FURTHER, THEOREMS, TOPICS
+from tests.library.catalogue import ADAPTIVE, CORE, FURTHER, THEOREMS, TOPICS
 from tests.sharing import PROVES_THE_LIBRARY
 
 pytestmark = PROVES_THE_LIBRARY
@@ -25,7 +25,7 @@ def test_theorem_proves(name):
 
 def test_the_headline_theorems_are_public_and_in_the_manual():
     page = (DOCS / "mathematics.md").read_text(encoding="utf-8")
-    for name in CORE + FURTHER:
+    for name in CORE + FURTHER + ADAPTIVE:
         assert name in library.__all__
         assert getattr(library, name) is THEOREMS[name]
         assert f"| `{name}` |" in page

@@ -136,17 +136,26 @@ def etc_misses_small_gap(proof: Proof) -> None:
     proof.conclude(by=two_arm_regret)
 
 
+@theorem(given=[x > 0, y > 0], claim=[Implies(x**3 >= y**3, x >= y), Implies(x**3 < y**3, x < y)])
+def cubes_in_order(proof: Proof) -> None:
+    """The difference of the cubes is x − y times a positive number."""
+    proof.have(x**2 + x * y + y**2 > 0)
+
+
+_power = n ** Rational(2, 3)
+
+
 @theorem(
     "No fixed m beats n^(2/3)",
     given=[*_RUN, Eq(Delta, Piecewise((1, (24 * m) ** 3 >= n**2), (1 / sqrt(8 * m), True)))],
-    claim=Regret(n) >= n ** Rational(2, 3) / 24,
+    claim=Regret(n) >= _power / 24,
 )
 def etc_lower_bound(proof: Proof) -> None:
     """A large m wastes its exploration on a gap of 1, and a small one cannot make out a gap of 1/√(8m)."""
-    power = n ** Rational(2, 3)
-    named = Exists(x, Eq(x, power) & (x > 0) & Eq(x**3, n**2))
-    proof.witness(named, power)
-    with proof.obtain(named, y):
+    cube_root = Exists(x, Eq(x, _power) & (x > 0) & Eq(x**3, n**2))
+    proof.witness(cube_root, _power)
+    with proof.obtain(cube_root, y):
+        proof.have(cubes_in_order.at(x=24 * m).claim, by=cubes_in_order.at(x=24 * m, y=y))
         with proof.assume((24 * m) ** 3 >= n**2):
             proof.have(Eq(Delta, 1) & (24 * m >= y))
             proof.conclude(by=etc_exploration_cost)

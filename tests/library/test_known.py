@@ -1,0 +1,68 @@
+"""Known(Y, t) follows from the form of Y, and never for a Y that reads the future."""
+
+import subprocess
+import sys
+
+import pytest
+from sympy import Abs, Eq, Lambda, Max, Piecewise, Product, Sum, exp, floor
+
+from proofs import Exists, ForAll, Indicator, ProofError, theorem
+from proofs.library import FairSteps, Known, NonAnticipating, Supermartingale, gap, pulls, reward, sample_mean
+from proofs.library.symbols import A, F, M, R, W, X, Xs, Y, Zs, a, i, j, mu, n, s, t
+from tests.sharing import PROVES_THE_LIBRARY
+
+pytestmark = PROVES_THE_LIBRARY
+
+VALUES = [Known(X, t), Known(Y, t - 1), Known(W, t)]
+STEPS = [FairSteps(Xs, n), t >= 2, t <= n]
+POLICY = [NonAnticipating(n), t >= 1, t < n]
+
+
+def follows(given, value):
+    return theorem(given=given, claim=Known(value, t))(lambda proof: None).axioms is not None
+
+
+@pytest.mark.parametrize(
+    ("given", "value"),
+    [
+        ([], a + Zs(t) * Zs(t - 3)),
+        (VALUES, exp(X - a * Y) / (1 + W**2) + Max(X, Y, W) + floor(Abs(Y))),
+        (VALUES, 1 / (1 + X**2)),
+        (VALUES, Piecewise((X, (Y > 0) & ~Eq(W, X)), (W, True))),
+        (VALUES, sum(a**power * X**power for power in range(1, 15))),
+        ([Known(X - mu, t)], (X - mu) ** 2),
+        ([ForAll((j, 1, n), Known(Xs(j), j)), t >= 2, t <= n], Xs(t - 1)),
+        (STEPS, sample_mean(Xs, t) * Product(1 + Xs(j), (j, 1, t - 1))),
+        ([FairSteps(Lambda(j, Xs(j) - mu), n), t <= n], Sum((Xs(j) - mu) ** 2, (j, 1, t))),
+        ([Supermartingale(M, n), t <= n], Indicator(Exists((s, 0, t), ForAll((j, 0, s), M(j) <= M(s) - a)))),
+        (POLICY, gap(A(t + 1)) + pulls(i, t + 1) + Sum(reward(s), (s, 1, t))),
+    ],
+    ids=str,
+)
+def test_a_formula_in_known_values_is_known(given, value):
+    assert follows(given, value)
+
+
+@pytest.mark.parametrize(
+    ("given", "value"),
+    [
+        ([], Zs(t) + Zs(t + 1)),
+        ([], F(Zs)),
+        ([Known(X, t + 1)], exp(X)),
+        (STEPS, Sum(Xs(j), (j, 1, n))),
+        (STEPS, Indicator(Exists((s, 0, t), Xs(s) > 0))),
+        (POLICY, reward(t + 1)),
+        (POLICY, R(A(t), t)),
+    ],
+    ids=str,
+)
+def test_the_future_is_not(given, value):
+    with pytest.raises(ProofError, match="do not reach its claim"):
+        follows(given, value)
+
+
+def test_a_proof_that_needs_no_adaptive_topic_loads_none():
+    script = "import runpy, sys; runpy.run_path('examples/my_bound.py'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True, text=True).stdout
+    assert "proofs.library.two_arms" in loaded
+    assert "proofs.library.adaptive" not in loaded
