@@ -134,7 +134,7 @@ class _Walk:
     def _function(self, expr: Any, sort: Sort) -> Term:
         if isinstance(expr, TypedSymbol) and expr.sort.fits(sort):
             return terms.expanded(to_variable(expr))
-        if isinstance(expr, Variable) and expr.sort.fits(sort.result.of(INT, OUTCOME)) and sort.domain == (INT,):
+        if isinstance(expr, TypedSymbol) and expr.sort.fits(sort.result.of(INT, OUTCOME)) and sort.domain == (INT,):
             index = fresh(INT)  # A random family is, at each outcome, a sequence.
             return Lambda(index, to_variable(expr)(index, self.outcome))
         if expr is sympy.S.IdentityFunction:  # All that sympy keeps of Lambda(j, j).

@@ -58,7 +58,7 @@ class Existence(NamedTuple):
 
     @classmethod
     def at(cls, statement: Term, values: Sequence[Any], read: Callable[[Any, Sort], Term]) -> Existence:
-        """The statement may also be a name for one. `read` makes a term of each value, given the sort that is wanted."""
+        """The statement may also be a name for one. `read` makes each value a term of the sort that is wanted."""
         body = unfolded(statement) if is_defined(statement) else statement
         levels, terms = [*arguments(body)] if head_of(body) is NOT else [], list[Term]()
         while levels and head_of(levels[-1]) is FORALL and len(terms) < len(values):

@@ -138,8 +138,11 @@ def etc_misses_small_gap(proof: Proof) -> None:
 
 @theorem(given=[x > 0, y > 0], claim=[Implies(x**3 >= y**3, x >= y), Implies(x**3 < y**3, x < y)])
 def cubes_in_order(proof: Proof) -> None:
-    """The difference of the cubes is x − y times a positive number."""
-    proof.have(x**2 + x * y + y**2 > 0)
+    """Trade one factor at a time."""
+    with proof.assume(x < y):
+        proof.calc(x**3).lt(x**2 * y).lt(x * y**2).lt(y**3)
+    with proof.assume(x >= y):
+        proof.calc(x**3).ge(x**2 * y).ge(x * y**2).ge(y**3)
 
 
 _power = n ** Rational(2, 3)

@@ -46,8 +46,8 @@ IndexPolicy = define(
     & Always(ForAll(t, (i, 1, k), Implies((t >= 1) & (_own >= 1), _other >= 1)))
     & Always(ForAll(t, (i, 1, k), Implies((t >= 2) & (_own >= 1) & (_other >= 1), _greatest))),
     context=[k, A, R],
-    doc="Round t plays an arm that has not been pulled or, if there is none, one whose index is greatest. After s pulls, "
-    "that is the arm's empirical mean plus w(t, s). Any tie rule will do.",
+    doc="Round t plays an arm that has not been pulled or, if there is none, one whose index is greatest. "
+    "After s pulls, that is the arm's empirical mean plus w(t, s). Any tie rule will do.",
 )
 _fixed, _growing = (sigma * sqrt(level / s) for level in (4 * log(n), 8 * log(t - 1)))
 UCBSigma = define(
@@ -97,7 +97,7 @@ def _overrated(cap: Any, count: Any, level: Any) -> Any:
     ),
 )
 def index_policy_pulls(proof: Proof) -> None:
-    """To be pulled again, arm i must beat the best arm. So, for any x, its index reaches x or the best arm's does not."""
+    """To be pulled again, arm i must beat the best arm: its index reaches x, or the best arm's does not pass x."""
     own, seen = pulls(i, t - 1), pulls(best, t - 1)
     with proof.fix(t, 1, n), proof.assume(Eq(A(t), i) & (own >= m)):
         proof.have(seen >= 1, by=IndexPolicy)

@@ -111,7 +111,7 @@ def two_bandits_diverge(proof: Proof) -> None:
     claim=_first_regret + _raised_regret(Zs_2) >= n * Delta / 4 * exp(-2 * Delta**2 * _count(r)),
 )
 def two_bandit_regret(proof: Proof) -> None:
-    """By Bretagnolle and Huber, the policy cannot be likely both to keep to arm 1 in one and to leave it in the other."""
+    """By Bretagnolle and Huber, the policy cannot be sure to keep to arm 1 in one and to leave it in the other."""
     information = 2 * Delta**2 * _count(r)
     first, second = (P(pulls(1, n, A=arms_of(history)) <= n / 2) for history in (Zs, Zs_2))
     proof.have(two_bandits_diverge.claim, by=two_bandits_diverge)

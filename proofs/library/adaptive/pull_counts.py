@@ -68,7 +68,7 @@ _EXCUSES = [m >= 1, ForAll((j, 1, n), Always(Implies(Eq(A(j), i) & (_before >= m
 
 @theorem(given=[*_EXCUSES, t >= 0, t <= n], claim=Always(pulls(i, t) <= m + _excused(t, pulls(i, t) - 1)))
 def pulls_excused_so_far(proof: Proof) -> None:
-    """Each pull after the m-th has an excuse: B of its round, or C of the number of earlier pulls. None is used twice."""
+    """Each pull after the m-th has an excuse of its own: B of its round, or C of the number of earlier pulls."""
     proof.induction(t)
     earlier = pulls(i, t - 1)
     proof.have(_excused(t, pulls(i, t) - 1) >= 0, by=sum_nonnegative)
