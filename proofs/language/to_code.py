@@ -27,7 +27,9 @@ def _application(printer: Any, expr: Any) -> str:
     if not isinstance(head, Operator):
         sorts = head.sort.domain if isinstance(head, TypedSymbol) else [None] * len(args)
         shown = [_whole(printer, a) if sort == INT else printer._print(a) for a, sort in zip(args, sorts, strict=False)]
-        return f"{printer._print(head)}({', '.join(shown)})"
+        value = f"{printer._print(head)}({', '.join(shown)})"
+        # Numpy computes every case, and Python's own numbers would raise at a division by 0 that does not apply.
+        return f"{printer._module_format('numpy.asarray')}({value})" if type(printer) is NumPyPrinter else value
     if head == notation.Indicator:
         return f"(1*({printer._print(args[0])}))"
     if head == notation.Phi:

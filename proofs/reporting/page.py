@@ -18,6 +18,8 @@ HEADLINES = {
     "etc_tuned_regret": "Two arms, with m tuned to the gap",
     "etc_worst_case_sharp": "The same m in the worst case, with the constant 2",
     "ucb_regret": "The regret of UCB",
+    "adaptive_etc_regret": "ETC that stops by itself, with no known gap",
+    "minimax_lower_bound": "What no policy can beat",
 }
 _CHARACTER, _PADDING, _LONGEST = 6.6, 14, 34  # A box's text is 11px monospace, so its width is known.
 

@@ -15,6 +15,7 @@ from proofs import E, Indicator, P, Phi, conjecture, define, library, variables
 from proofs.kernel.sorts import INT
 from proofs.language import evaluation
 from proofs.language.from_sympy import to_term, to_variable
+from proofs.language.sequents import has_expectation
 from proofs.verifying.loading import load_library
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -26,7 +27,12 @@ partial_sum = define("partial_sum", [f, n], Sum(f(j), (j, 1, n)))
 Above = define("Above", [x], x > 1)
 two = define("two", [], sympy.Integer(2))
 
-BOUNDED = [theorem for topic in load_library() for theorem in topic.theorems if theorem._sequent.sides()]
+BOUNDED = [  # A function of a sequence has no value to give.
+    theorem
+    for topic in load_library()
+    for theorem in topic.theorems
+    if (sides := theorem._sequent.sides()) and not any(sort.domain for v in sides[1].free for sort in v.sort.domain)
+]
 WHOLE = {"k": 3, "best": 1, "i": 2, "m": 4, "n": 17}
 OWN = [
     Phi(x) + 1 / (1 - Phi(x)),
@@ -46,7 +52,9 @@ def value(symbol, number):
     """A function for a family, and else a number."""
     variable = to_variable(symbol)
     if variable.sort.domain:
-        return lambda *places: number(Fraction(1, 1 + sum(rank * int(at) for rank, at in enumerate(places, 1))))
+        return lambda *places: number(
+            Fraction(ord(variable.name[0]), 99 + sum(rank * int(at) for rank, at in enumerate(places, 1)))
+        )
     return (
         WHOLE.get(variable.name, 5)
         if variable.sort == INT
@@ -67,7 +75,7 @@ def assert_right(bound):
 
 @pytest.mark.parametrize("theorem", BOUNDED, ids=lambda theorem: theorem.name)
 def test_every_bound_of_the_library(theorem):
-    if not theorem.bound.has(E, P):
+    if not (theorem.bound.has(E, P) or has_expectation(to_term(theorem.bound))):
         return assert_right(theorem.bound)
     for printed in (pycode, lambda bound: lambdify([*bound.free_symbols], bound)):
         with pytest.raises(ValueError, match=r"^[EP]\(.* has no value"):
