@@ -6,16 +6,18 @@ from typing import Any
 import sympy
 
 from proofs.claims.term_input import of_numbers
-from proofs.kernel.sorts import REAL
+from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import Number, Term, Var
 from proofs.language.from_sympy import to_statement, to_term
-from proofs.language.notation import strictly
+from proofs.language.notation import Operator, Variable, strictly
 from proofs.language.parsing import Chain, Compound, ReadingError, Statement
 from proofs.language.parsing.statements import conjuncts, whole
 from proofs.language.printing import text
+from proofs.language.ranges import INFINITY, PRODUCT_BETWEEN, SUM_BETWEEN
 
 _RELATIONS = {sympy.Le: "≤", sympy.Lt: "<", sympy.Ge: "≥", sympy.Gt: ">", sympy.Eq: "=", sympy.Ne: "≠"}
 _CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not", sympy.Implies: "→", sympy.Equivalent: "↔"}
+_RANGES = {sympy.Sum: SUM_BETWEEN, sympy.Product: PRODUCT_BETWEEN}
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": "≥", "nonpositive": "≤", "nonzero": "≠"}
 
 
@@ -60,5 +62,17 @@ def _statement(expr: Any, plain: dict[Any, Any]) -> Statement:
 
 def _side(expr: Any, plain: dict[Any, Any]) -> Term:
     with sympy.evaluate(False):
-        expr = expr.xreplace(plain)
+        expr = _with_ranges(expr).xreplace(plain)
     return of_numbers(to_term(expr, REAL))
+
+
+def _with_ranges(expr: Any) -> Any:
+    """Each sum keeps its limits as they are written, and its index is an integer whatever sympy assumes of it."""
+    if type(expr) not in _RANGES:
+        return expr.func(*map(_with_ranges, expr.args)) if expr.has(*_RANGES) else expr
+    body = _with_ranges(expr.function)
+    for symbol, *limits in expr.limits:
+        index, head = Variable(symbol.name, INT), _RANGES[type(expr)]
+        low, high = (Variable(INFINITY.name, INT) if end is sympy.oo else _with_ranges(end) for end in limits)
+        body = Operator(head.name, head)(low, high, sympy.Lambda(index, body.xreplace({symbol: index})))
+    return body

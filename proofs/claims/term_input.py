@@ -7,7 +7,8 @@ from proofs.kernel.terms import AND, EQ, IF, IMPLIES, LE, LT, NOT, OR, Term, Var
 from proofs.language.functions import FUNCTIONS
 from proofs.language.parsing import Chain, Claim, Compound, ReadingError, Statement, parse_claim
 from proofs.language.printing import text
-from proofs.language.structure import arguments, head_of, subterms
+from proofs.language.ranges import RANGES, ranges
+from proofs.language.structure import arguments, head_of, opened, subterms
 
 _RELATIONS: dict[Term | None, str] = {LE: "≤", LT: "<", EQ: "="}
 _CONNECTIVES: dict[Term | None, str] = {AND: "and", OR: "or", NOT: "not", IMPLIES: "→", EQ: "↔"}
@@ -20,10 +21,10 @@ def claim_of(claim: Term, givens: Sequence[Term]) -> Claim:
 
 def of_numbers(term: Term) -> Term:
     """The term, if `check` knows every function in it."""
-    for part in subterms([term]):
+    for part in subterms([term, *(opened(arguments(part)[2])[1] for part in ranges([term]))]):
         head = head_of(part)
         is_variable = isinstance(head, Var) and head.sort in (REAL, INT)
-        if not (is_variable or head in (None, IF, *FUNCTIONS, *_RELATIONS, *_CONNECTIVES)):
+        if not (is_variable or head in (None, IF, *FUNCTIONS, *RANGES, *_RELATIONS, *_CONNECTIVES)):
             raise ReadingError(f"check decides claims about numbers, and {text(part)} needs a proof script")
     return term
 

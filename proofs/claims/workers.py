@@ -13,6 +13,7 @@ from typing import Any
 from proofs.claims.trusted.verdict import Verdict
 from proofs.kernel import record
 from proofs.language.parsing import Chain, Claim
+from proofs.language.ranges import index_names, name_indices
 from proofs.processes import Child, Ended, Inbox, receive
 
 _MAX_IDLE = 4
@@ -68,12 +69,12 @@ def _hire(idle: list[Child]) -> Child:
 def _flattened(chain: Chain) -> Any:
     """Terms are compared by identity, so a claim's terms travel as a table from which they are built again."""
     writer = record.Writer()
-    return _chain, (writer.rows, [*map(writer.term, chain.sides)], chain.relations)
+    return _chain, (writer.rows, [(writer.term(side), index_names(side)) for side in chain.sides], chain.relations)
 
 
-def _chain(rows: Sequence[record.Row], places: Sequence[int], relations: tuple[str, ...]) -> Chain:
+def _chain(rows: Sequence[record.Row], sides: Sequence[tuple[int, list[str]]], relations: tuple[str, ...]) -> Chain:
     terms = record.terms(rows)
-    return Chain(tuple(terms[place] for place in places), relations)
+    return Chain(tuple(name_indices(terms[place], names) for place, names in sides), relations)
 
 
 copyreg.pickle(Chain, _flattened)

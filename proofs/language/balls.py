@@ -103,6 +103,22 @@ def square_root(x: Real) -> Real:
     return enclosure(x).nonnegative_part().sqrt()
 
 
+def factorial(n: Real) -> Real:
+    if isinstance(n, Fraction) and n * _bits(n) <= MAX_BITS:
+        return Fraction(math.factorial(n.numerator))
+    return (enclosure(n) + 1).gamma()
+
+
+def binomial(n: Real, k: Real) -> Real:
+    rest = subtract(n, k)
+    if k < 0 or rest < 0:
+        return Fraction(0)
+    if isinstance(k, Fraction) and isinstance(rest, Fraction) and min(k, rest) * _bits(k + rest) <= MAX_BITS:
+        return Fraction(math.comb(int(k + rest), int(k)))
+    # 1/Γ vanishes at 0, −1, …, so this holds for whole k of any size.
+    return enclosure(factorial(n)) * (enclosure(k) + 1).rgamma() * (enclosure(rest) + 1).rgamma()
+
+
 def normal_cdf(x: arb) -> arb:
     z = -x / arb(2).sqrt()
     # Far out, Arb's bound on the slope of erfc is much too wide. The function is monotone, so the ends will do.
@@ -116,6 +132,10 @@ def rational_at(at: int, value: int | Fraction, function: Callable[[arb], arb]) 
 
 def rough_power(x: arb, y: arb) -> arb:
     return (y * x.log()).exp() if x > 0 else x**y if abs(y) < 2**30 else arb.nan()
+
+
+def rough_factorial(n: arb) -> arb:
+    return (n + 1).gamma() if n > -0.5 and n.contains_integer() else arb.nan()
 
 
 def rough_root(x: arb) -> arb:

@@ -6,6 +6,7 @@ A point gives each variable an integer, a Fraction, a ball or a term, and each f
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextvars import ContextVar
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import reduce
@@ -30,7 +31,8 @@ Point = Mapping[Var, Value | Callable[..., Value]]
 Supply = Callable[[Term, "Evaluator"], Value | None]
 
 MAX_PRECISION = 16_384  # Bits, beyond those that the digits asked for need.
-MAX_TERMS = 1_000_000  # In one sum, product or quantifier.
+# In a sum, product or quantifier, with those inside it.
+MAX_TERMS: ContextVar[int] = ContextVar("MAX_TERMS", default=1_000_000)
 
 _SIGNS = {LE: {-1, 0}, LT: {-1}, EQ: {0}}  # Those of left − right that make each comparison true.
 
@@ -49,6 +51,10 @@ class UndefinedError(EvaluationError):
 
 class UndecidedError(EvaluationError):
     """The balls are too wide to tell."""
+
+
+class TooLongError(EvaluationError):
+    """A sum, a product or a quantifier runs over too many integers."""
 
 
 def truth(
@@ -109,6 +115,7 @@ class Evaluator:
 
     def __init__(self, point: Point, supply: Supply | None = None, outer: Evaluator | None = None) -> None:
         self._point, self._supply, self._outer = point, supply, outer
+        self._allowance: int = outer._allowance if outer else MAX_TERMS.get()
         self._known: dict[Term, Any] = {}
         self._splits: dict[Term, tuple[Real, Real]] = {}
 
@@ -271,9 +278,12 @@ class Evaluator:
         return term
 
     def _each(self, function: Term, low: int, high: int) -> Iterator[tuple[Evaluator, Term]]:
-        if high - low >= MAX_TERMS:
-            raise EvaluationError(f"a sum, product or quantifier may run over at most {MAX_TERMS:,} integers")
-        return (self.at(function, index) for index in range(low, high + 1))
+        if high - low >= self._allowance:
+            raise TooLongError(f"a sum, product or quantifier may run over at most {MAX_TERMS.get():,} integers")
+        for index in range(low, high + 1):
+            scope, body = self.at(function, index)
+            scope._allowance //= high - low + 1
+            yield scope, body
 
     def _for_all(self, predicate: Term) -> bool | None:
         variable, body = opened(predicate)

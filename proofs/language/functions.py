@@ -8,10 +8,45 @@ from typing import NamedTuple
 from flint import arb
 
 from proofs.kernel.rules import define
-from proofs.kernel.terms import ABS, ADD, AND, EQ, LE, LT, MAX, MIN, MUL, NOT, OR, POW, TRUE, Const, Term, Var
+from proofs.kernel.sorts import INT
+from proofs.kernel.terms import (
+    ABS,
+    ADD,
+    AND,
+    EQ,
+    IF,
+    LE,
+    LT,
+    MAX,
+    MIN,
+    MUL,
+    NOT,
+    OR,
+    POW,
+    TRUE,
+    Const,
+    Lambda,
+    Term,
+    Var,
+)
 from proofs.language import balls
 from proofs.language.balls import Real, rational_at
-from proofs.language.constants import CEILING, EXP, FLOOR, INV, LAMBERT_W, LOG, PHI, PI, POWER, SQRT, is_whole, over
+from proofs.language.constants import (
+    CEILING,
+    EXP,
+    FLOOR,
+    INV,
+    LAMBERT_W,
+    LOG,
+    PHI,
+    PI,
+    POWER,
+    PRODUCT,
+    SQRT,
+    conjunction,
+    is_whole,
+    over,
+)
 
 
 class Function(NamedTuple):
@@ -19,6 +54,7 @@ class Function(NamedTuple):
 
     words: str = ""  # Its spellings in typed text, which count in any case and as LaTeX commands.
     letters: str = ""  # Names that mean it only before a bracket, since they may also be variables.
+    calls: str = ""  # Names that mean it only before a bracket that holds as many arguments as it takes.
     sympy: str = ""  # The name of sympy's class for it.
     symbol: str = ""  # Shown in place of its name.
     fences: str = ""  # Shown and read round its argument.
@@ -33,11 +69,27 @@ def _power_domain(x: Term, y: Term) -> Term:
     return OR(LT(0, x), OR(AND(EQ(x, 0), LE(0, y)), AND(LT(x, 0), is_whole(y))))
 
 
-_x, _half = Var("x"), Fraction(1, 2)
+def _counting_domain(n: Term, *others: Term) -> Term:
+    return conjunction([LE(0, n), *(is_whole(term) for term in (n, *others) if term.sort != INT)])
+
+
+def _kl_domain(p: Term, q: Term) -> Term:
+    return conjunction([LE(0, p), LE(p, 1), LT(0, q), LT(q, 1)])
+
+
+_x, _y, _j, _half = Var("x"), Var("y"), Var("j", INT), Fraction(1, 2)
 
 COSH = define("cosh", [_x], _half * (EXP(_x) + EXP(-_x)))
 SINH = define("sinh", [_x], _half * (EXP(_x) - EXP(-_x)))
 TANH = define("tanh", [_x], over(SINH(_x), COSH(_x)))
+FACTORIAL = define("factorial", [_x], PRODUCT(FLOOR(_x), Lambda(_j, _j)))
+BINOMIAL = define(
+    "binomial", [_x, _y], IF(AND(LE(0, _y), LE(_y, _x)), over(FACTORIAL(_x), FACTORIAL(_y) * FACTORIAL(_x - _y)), 0)
+)
+# The divergence between coins with means x and y, in which 0·log 0 = 0.
+KL = define(
+    "KL", [_x, _y], IF(LT(0, _x), _x * LOG(over(_x, _y)), 0) + IF(LT(_x, 1), (1 - _x) * LOG(over(1 - _x, 1 - _y)), 0)
+)
 
 FUNCTIONS: dict[Const, Function] = {
     ADD: Function(certified=balls.add, estimated=operator.add),
@@ -59,6 +111,17 @@ FUNCTIONS: dict[Const, Function] = {
     COSH: Function("cosh", sympy="cosh", estimated=arb.cosh),
     SINH: Function("sinh", sympy="sinh", estimated=arb.sinh),
     TANH: Function("tanh", sympy="tanh", domain=lambda x: TRUE, estimated=arb.tanh),
+    FACTORIAL: Function(
+        calls="factorial Factorial",
+        sympy="factorial",
+        domain=_counting_domain,
+        certified=balls.factorial,
+        estimated=balls.rough_factorial,
+    ),
+    BINOMIAL: Function(
+        calls="binomial Binomial binom comb choose", sympy="binomial", domain=_counting_domain, certified=balls.binomial
+    ),
+    KL: Function(calls="kl KL", symbol="kl", domain=_kl_domain),
     LAMBERT_W: Function(
         "lambertw productlog",
         letters="W W_0",

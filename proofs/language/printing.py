@@ -16,6 +16,7 @@ from proofs.language import authors, constants
 from proofs.language.formats import Latex, MathML, Plain, Text
 from proofs.language.functions import function_of
 from proofs.language.names import OMEGA, bound_variable, contexts, names_in
+from proofs.language.ranges import RANGES
 from proofs.language.structure import arguments, head_of, ranged
 
 
@@ -206,6 +207,10 @@ class _Printer:
                 _BIG[term.head], show.row(name, show.symbol("="), show.number("1")), self.at(term.args[0])
             )
             return Piece(show.row(operator, inner.at(body, Binds.BIG)), Binds.BIG)
+        if term.head in RANGES:
+            low, high = map(self.at, term.args[:2])
+            limits = show.row(name, show.symbol("="), low, show.symbol(".."), high)
+            return self._applied(RANGES[term.head], self._listed(inner.at(body), limits))
         if term.head is constants.EXPECTATION:
             if head_of(body) is terms.IF and arguments(body)[1:] == (Number(1), Number(0)):
                 return self._applied("P", inner.at(arguments(body)[0]))

@@ -2,18 +2,21 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import Term
 from proofs.language.structure import atoms, is_comparison
+from proofs.prover.algebra.context import Search
 from proofs.prover.core.budget import ELEMENTARY, FULL, QUICK, Budget, Exhausted
 from proofs.prover.core.lazy_facts import kept
 from proofs.prover.methods import by_definitions
 from proofs.prover.numeric.floats import is_unknown
 from proofs.prover.strategy import search
+from proofs.prover.sums.folds import has_sums, is_explicit
 
-__all__ = ["ELEMENTARY", "FULL", "QUICK", "prove"]
+__all__ = ["ELEMENTARY", "FULL", "QUICK", "has_sums", "prove"]
 
 MAX_EQUATIONS = 6
 _WORK = {QUICK: 0, ELEMENTARY: 150, FULL: 600}
@@ -26,6 +29,11 @@ def prove(goal: Term, premises: Sequence[Fact], level: int, deadline: float | No
         return None
     if level == QUICK:
         return by_definitions.search(goal, premises, budget.seconds)
+    if has_sums([goal]) and is_explicit(goal):
+        from proofs.prover.sums import strategy  # Most claims have no sums, and need not wait for this.
+
+        if fact := _derived(goal, premises, replace(budget), strategy.search):
+            return fact
     # Sums, expectations and conditions are unknowns to the search, so it must be told which of them are equal.
     opaque = [atom for atom in atoms([goal, *(premise.claim for premise in premises)]) if is_unknown(atom)]
     needed = [need for _, needs in by_definitions.twins(opaque) for need in needs if is_comparison(need)]
@@ -35,9 +43,9 @@ def prove(goal: Term, premises: Sequence[Fact], level: int, deadline: float | No
     return _derived(goal, [*premises, *equations, *by_definitions.congruences(opaque)], budget)
 
 
-def _derived(goal: Term, premises: Sequence[Fact], budget: Budget) -> Fact | None:
+def _derived(goal: Term, premises: Sequence[Fact], budget: Budget, method: Search = search) -> Fact | None:
     try:
-        proof = search(goal, [*map(kept, premises)], budget)
+        proof = method(goal, [*map(kept, premises)], budget)
         return proof.fact if proof else None
     except (Exhausted, RecursionError):
         return None

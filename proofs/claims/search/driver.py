@@ -7,7 +7,7 @@ from random import Random
 
 from proofs import prover
 from proofs.claims.search.proposals import Search
-from proofs.claims.search.rounding import completed, exact_points, far_points, simplest, total_length
+from proofs.claims.search.rounding import completed, exact_points, far_points, least_integers, simplest, total_length
 from proofs.claims.search.solver_points import model_points
 from proofs.claims.search.space import Space
 from proofs.claims.search.targets import ANY_POINT, Target
@@ -100,6 +100,8 @@ class Hunt:
         return None if point is None else self._witness(simplest(point, self._is_certain))
 
     def _witness(self, point: Point) -> Witness:
+        if self.target is not ANY_POINT and prover.has_sums(self._conditions):  # A reader has to add up the terms.
+            point = simplest(least_integers(point, self._is_certain), self._is_certain, keeping_integers=True)
         return Witness(completed(point, self._space.fixed))
 
     def _root_near(self, point: Point) -> Root | None:

@@ -9,11 +9,13 @@ from functools import cache
 
 from flint import arb
 
+from proofs.claims.search.fast_sums import at_ends, estimate_range
 from proofs.claims.search.targets import normal_form
-from proofs.kernel.terms import ADD, AND, EQ, IF, LE, NOT, OR, Number, Term, Var
+from proofs.kernel.terms import ADD, AND, EQ, FORALL, IF, LE, NOT, OR, Number, Term, Var
 from proofs.language.balls import enclosure
 from proofs.language.constants import negative
 from proofs.language.functions import function_of
+from proofs.language.ranges import RANGES
 from proofs.language.structure import arguments, head_of, unfolded
 
 Values = Mapping[Var, arb]
@@ -39,6 +41,8 @@ def estimate(term: Term) -> Estimate:
     if head is ADD and any(function_of(head_of(part)).tail for part in _summands(term, 1)):
         parts_of = _signed_parts(_summands(term, 1))
         return lambda values: sum(parts_of(values), arb(0))
+    if head in RANGES:
+        return estimate_range(term, estimate)
     if head is IF:
         condition = distance(normal_form(arguments(term)[0]))
         then, otherwise = map(estimate, arguments(term)[1:])
@@ -62,6 +66,8 @@ def distance(formula: Term, relative: bool = True) -> Distance:
         first, second = (distance(arg, relative) for arg in args)
         worst = max if head is AND else min
         return lambda values: worst(first(values), second(values))
+    if head is FORALL or head_of(args[0]) is FORALL:
+        return distance(normal_form(at_ends(formula if head is FORALL else args[0]), head is FORALL), relative)
     left, right = arguments(args[0]) if head is NOT else args
     summands = _summands(left, 1)
     summands.update(_summands(right, -1))

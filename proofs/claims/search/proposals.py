@@ -8,6 +8,7 @@ from flint import arb
 
 from proofs.claims.search.descent import ARRIVED, Descent, Score
 from proofs.claims.search.fast_balls import HOLDS, LOST, distance
+from proofs.claims.search.fast_sums import Tally
 from proofs.claims.search.space import Position, Space, decades, moved
 from proofs.kernel.terms import EQ, LE, TRUE, Term
 from proofs.language.balls import Real, enclosure
@@ -43,8 +44,10 @@ class Search:
                 yield self._descend(start)
 
     def _score(self, position: Position, relative: bool) -> Score:
-        self.evaluations += 1 + self._extra_bits // 300
-        return self._space.measure(position, distance(self._goal, relative), self._extra_bits)
+        before = Tally.terms
+        score = self._space.measure(position, distance(self._goal, relative), self._extra_bits)
+        self.evaluations += (1 + self._extra_bits // 300) * (1 + (Tally.terms - before) // 8)
+        return score
 
     def _descend(self, start: Position) -> Position | None:
         relative = self._random.random() < 0.75

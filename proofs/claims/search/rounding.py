@@ -1,6 +1,7 @@
 """From a position, which is approximate, to exact points, and from one exact point to simpler ones."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 
@@ -18,6 +19,7 @@ from proofs.language.evaluation import EvaluationError, Evaluator
 from proofs.language.printing import plain
 
 _MAX_DECADES = 900  # Beyond this a value is written with a power of ten.
+_FEW = 25  # So many of the smallest integers are all tried.
 _DIGITS = (1, 2, 3, 5, 8, 12, 18, 30, 60, 200, 700)
 _SIMPLEST_FIRST = "0 1 2 -1 3 4 5 1/2 10 -2 1/4 0.1 -1/2 100 0.01 1e3 1e-3"
 _PLAIN = [Number(Fraction(text)) for text in _SIMPLEST_FIRST.split()]
@@ -113,17 +115,35 @@ def total_length(point: Point) -> int:
     return sum(map(_length, point.values()))
 
 
-def simplest(point: Point, works: Callable[[Point], bool]) -> Point:
+def simplest(point: Point, works: Callable[[Point], bool], *, keeping_integers: bool = False) -> Point:
     """A point that still works, with each value in turn made as short as it can be."""
     for _ in range(3):
         before = point
-        for variable in sorted(point, key=lambda v: (v.sort != INT, v.name)):
+        for variable in sorted(
+            (v for v in point if not (keeping_integers and v.sort == INT)), key=lambda v: (v.sort != INT, v.name)
+        ):
             for value in _simpler(point[variable], variable.sort == INT):
                 if works(trial := {**point, variable: value}):
                     point = trial
                     break
         if point == before or len(point) == 1:
             break
+    return point
+
+
+def least_integers(point: Point, works: Callable[[Point], bool]) -> Point:
+    """A point that still works, with each positive integer in turn made as small as bisection can make it."""
+    for variable, value in point.items():
+        if variable.sort == INT and isinstance(value, Number) and 0 < value.value < 10**6:
+            counts = range(int(value.value))
+
+            def suits(count: int, point: Point = point, variable: Var = variable) -> bool:
+                return works({**point, variable: Number(count)})
+
+            few = next(filter(suits, counts[:_FEW]), None)
+            least = bisect_left(counts, True, min(_FEW, len(counts)), key=suits) if few is None else few
+            if least < len(counts):
+                return least_integers({**point, variable: Number(least)}, works)
     return point
 
 

@@ -13,13 +13,14 @@ from proofs.claims.search import targets
 from proofs.claims.search.driver import Hunt
 from proofs.claims.search.space import Space
 from proofs.claims.trusted.certify import Gate
+from proofs.claims.trusted.conditions import for_series
 from proofs.claims.trusted.explaining import named
 from proofs.claims.trusted.points import Root, Witness
 from proofs.claims.trusted.verdict import Verdict
 from proofs.kernel.rules import assume
 from proofs.kernel.terms import FALSE, Term
 from proofs.language.domains import Guard
-from proofs.language.evaluation import EvaluationError, truth
+from proofs.language.evaluation import MAX_TERMS, EvaluationError, truth
 from proofs.language.parsing import Claim
 from proofs.language.structure import arguments
 from proofs.oracle.solver import SolverError
@@ -28,12 +29,14 @@ from proofs.prover import ELEMENTARY, FULL, QUICK
 
 _MARGIN = 0.3  # Seconds kept back, so that as a rule the worker need not be killed.
 _THOROUGH = 12_000  # Evaluations.
+_MAX_TERMS = 20_000  # A longer sum is left to the prover.
 _METHODS = {QUICK: "arithmetic", ELEMENTARY: "arithmetic and elementary bounds", FULL: "any method"}
 
 
 def serve(claim: Claim, deadline: float, certify: bool, glance: int) -> Iterator[Verdict | int]:
     """What a worker sends: each verdict, each warning of a fault, and last the number of objects that it holds."""
     sys.setrecursionlimit(5_000)
+    MAX_TERMS.set(_MAX_TERMS)
     warnings.simplefilter("always", RuntimeWarning)
     warnings.showwarning = lambda message, kind, *where: send(message) if kind is RuntimeWarning else None
     try:
@@ -48,11 +51,12 @@ def verdicts(claim: Claim, deadline: float, *, certify: bool = False, glance: in
     case = _Case(claim, deadline - min(_MARGIN, (deadline - time.monotonic()) / 10))
     settle_doubts = partial(case.hunt, Hunt.by_proof, 0.15)
     stages: list[Callable[[], None]] = [
+        case.vet_series,
         partial(case.search, 150),
         partial(case.prove, QUICK, 0.2),
         partial(case.search, 1_500),
         settle_doubts,
-        partial(case.prove, ELEMENTARY, 0.3),
+        partial(case.prove, FULL, 0.7) if case.has_sums else partial(case.prove, ELEMENTARY, 0.3),
         partial(case.hunt, Hunt.by_solver, 1),
         partial(case.search, _THOROUGH),
         partial(case.hunt, Hunt.far_out, 0.3),
@@ -106,6 +110,13 @@ class _Case:
         self._answer: Verdict | None = None
         self._evaluations = 0
         self.obstacle = ""
+        self.has_sums = prover.has_sums([self._goal])
+
+    def vet_series(self) -> None:
+        """Partial sums settle nothing about a series that may have a negative term, although one may be undefined."""
+        if not all(self._proves(proviso, FULL, self._share(0.3)) for proviso in for_series(self._claim)):
+            self._refutations = []
+            self.obstacle = "No proof was found that each series has only terms ≥ 0, and only factors > 0 before it."
 
     @property
     def settled(self) -> bool:
@@ -146,8 +157,9 @@ class _Case:
     def _found(self, hunt: Hunt, found: Witness | Root | None) -> None:
         self._example, part = self._example or found, hunt.target.part
         if isinstance(found, Witness) and part is not None:
+            facts = self._facts.values()
             self._settle(
-                lambda gate: gate.undefined(part, found) if isinstance(part, Guard) else gate.refuted(part, found)
+                lambda gate: gate.undefined(part, found) if isinstance(part, Guard) else gate.refuted(part, found, facts)
             )
         self._conclude()
 
@@ -156,7 +168,7 @@ class _Case:
         return now + share * (self._deadline - now)
 
     def prove(self, level: int, share: float) -> None:
-        if self._answer is not None:
+        if self._answer is not None or not self._refutations:
             return
         self._level = level
         if not self._satisfiable and self._proves(FALSE, level, self._share(share / 2)):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from proofs.claims.trusted.conditions import definedness, givens, links
 from proofs.kernel.sorts import BOOL
-from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, TRUE, Term
+from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, LE, LT, NOT, OR, TRUE, Term
 from proofs.language.domains import Guard, guards
 from proofs.language.parsing import Claim, Statement
 from proofs.language.structure import arguments, head_of, operands
@@ -34,7 +34,7 @@ def normal_form(formula: Term, holds: bool = True) -> Term:
         return both(AND if (head is AND) == holds else OR, holds != (head is IMPLIES), holds)
     if args[0].sort == BOOL:
         return OR(both(AND, True, holds), both(AND, False, not holds))
-    return formula if holds else NOT(formula) if head is EQ else (LT if head is LE else LE)(args[1], args[0])
+    return formula if holds else NOT(formula) if head in (EQ, FORALL) else (LT if head is LE else LE)(args[1], args[0])
 
 
 def premises(claim: Claim) -> tuple[Term, ...]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from proofs.axioms.grounds import grounds
 from proofs.claims.trusted import explaining
-from proofs.claims.trusted.conditions import definedness, givens, links
+from proofs.claims.trusted.conditions import definedness, for_series, givens, links
 from proofs.claims.trusted.points import Point, Root, Witness, exists, undecided
 from proofs.claims.trusted.verdict import Status, Verdict
 from proofs.kernel.rules import Fact
@@ -31,7 +31,7 @@ class Gate:
     def proved(self, facts: Iterable[Fact], example: Witness | Root | None) -> Verdict:
         """The claim is defined and true under the givens, and the example satisfies those, if there are any."""
         goal = self.claim.statement.term
-        shown = self._shown([*definedness(goal), goal], facts, self.premises)
+        shown = self._shown([*definedness(goal), *for_series(self.claim), goal], facts, self.premises)
         explanation = explaining.proof(goal, len(grounds(*shown).axioms))
         if isinstance(example, Witness):
             shown += self._holds_at(example)
@@ -43,11 +43,15 @@ class Gate:
         shown = self._shown([FALSE], facts, self.premises)
         return self._verdict("vacuous", "The givens contradict each other, so the claim says nothing.", shown)
 
-    def refuted(self, link: Statement, witness: Witness) -> Verdict:
-        """At the witness the givens hold, the claim is defined, and this link of it is false."""
+    def refuted(self, link: Statement, witness: Witness, facts: Iterable[Fact] = ()) -> Verdict:
+        """At the witness the givens hold, the claim is defined, and this link of it is false.
+
+        The facts show that the rest of a series cannot make up for its first terms.
+        """
         if link not in links(self.claim):
             raise KernelError("this is no part of the claim")
         shown = self._holds_at(witness, *definedness(self.claim.statement.term), NOT(link.term))
+        shown += self._shown(for_series(self.claim), facts, self.premises)
         return self._verdict("refuted", explaining.false(self.claim, link, witness.point), shown, witness.point)
 
     def undefined(self, guard: Guard, witness: Witness) -> Verdict:

@@ -1,16 +1,26 @@
 """What a claim assumes and what it says, as formulas."""
 
-from proofs.kernel.sorts import BOOL
+from proofs.kernel.sorts import BOOL, KernelError
 from proofs.kernel.terms import AND, IMPLIES, NOT, OR, Term
 from proofs.language.constants import conjunction
 from proofs.language.domains import guards
 from proofs.language.parsing import Chain, Claim, Statement
 from proofs.language.parsing.statements import conjuncts
+from proofs.language.ranges import INFINITY
+from proofs.language.series import provisos
 from proofs.language.structure import arguments, head_of, operands
 
 
 def definedness(term: Term) -> list[Term]:
     return list(dict.fromkeys(guard.condition for guard in guards(term)))
+
+
+def for_series(claim: Claim) -> list[Term]:
+    """What must follow from the givens before a verdict on partial sums is one on the claim's series."""
+    found = provisos(claim.statement.term)
+    if found is None or any(INFINITY in given.term.free for given in claim.givens):
+        raise KernelError("the claim is not one about partial sums")
+    return found
 
 
 def givens(claim: Claim) -> list[Term]:

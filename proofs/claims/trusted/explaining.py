@@ -9,9 +9,10 @@ from proofs.kernel.terms import MUL, Number, Term
 from proofs.language.balls import Real, enclosure
 from proofs.language.constants import INV, minus
 from proofs.language.domains import guards
-from proofs.language.evaluation import MAX_PRECISION, Evaluator, UndecidedError, value
+from proofs.language.evaluation import MAX_PRECISION, Evaluator, TooLongError, UndecidedError, value
 from proofs.language.parsing import Chain, Claim, Statement
 from proofs.language.printing import plain, text
+from proofs.language.ranges import INFINITY
 from proofs.language.structure import head_of
 
 
@@ -26,7 +27,10 @@ def oracle(name: str) -> str:
 
 def false(claim: Claim, part: Statement, point: Point) -> str:
     what = "the claim" if part == claim.statement else f"the link {part}" if isinstance(part, Chain) else f"{part}"
-    sides = f": {_sides(*part.sides, point=point)}" if isinstance(part, Chain) else ""
+    try:
+        sides = f": {_sides(*part.sides, point=point)}" if isinstance(part, Chain) else ""
+    except TooLongError:
+        sides = ", as the kernel has proved"
     return f"{_place(claim, point)} {what} is false{sides}."
 
 
@@ -35,11 +39,14 @@ def undefined(claim: Claim, term: Term, point: Point) -> str:
 
 
 def values(claim: Claim, point: Point) -> dict[str, str]:
-    return {claim.spellings.get(v.name, v.name): _written(point[v]) for v in claim.variables}
+    return {claim.spellings.get(v.name, v.name): _written(point[v]) for v in claim.variables if v is not INFINITY}
 
 
 def _place(claim: Claim, point: Point) -> str:
-    return "At" + "".join(f" {text(v)} = {_written(point[v])}," for v in claim.variables) if point else "Here"
+    place = "".join(f" {text(v)} = {_written(point[v])}," for v in claim.variables if v is not INFINITY)
+    if INFINITY in point:
+        return f"{f'At{place} with' if place else 'With'} only the terms up to {_written(point[INFINITY])},"
+    return f"At{place}" if place else "Here"
 
 
 def _written(value: Term) -> str:

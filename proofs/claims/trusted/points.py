@@ -13,7 +13,7 @@ from proofs.kernel.sorts import REAL
 from proofs.kernel.terms import EQ, LT, Term, Var, substitute
 from proofs.language.balls import enclosure
 from proofs.language.constants import POWER, minus
-from proofs.language.evaluation import MAX_PRECISION, EvaluationError, truth
+from proofs.language.evaluation import MAX_PRECISION, EvaluationError, TooLongError, truth
 from proofs.language.structure import arguments, head_of, is_defined, subterms, unfolded
 
 Point = dict[Var, Term]  # Each value is a numeral, or else a term without variables.
@@ -40,6 +40,8 @@ def undecided(conditions: Sequence[Term], point: Point, precision: int = MAX_PRE
     for condition in (*(guard for value in point.values() for guard in definedness(value)), *conditions):
         try:
             holds = truth(condition, point, precision=precision)
+        except TooLongError:
+            holds = None
         except EvaluationError:
             return None
         if holds is False:

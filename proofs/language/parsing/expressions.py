@@ -7,49 +7,31 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise, takewhile
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from lark import Token, Tree
 
+from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import ADD, MAX, MIN, MUL, Number, Term, Var
 from proofs.language.constants import EXP, PI, minus, negative
-from proofs.language.functions import FUNCTIONS
+from proofs.language.functions import BINOMIAL, FACTORIAL, FUNCTIONS
 from proofs.language.names import GREEK
-from proofs.language.parsing import functions
+from proofs.language.parsing import functions, sums
 from proofs.language.parsing.limits import MAX_DIGITS, ReadingError
+from proofs.language.parsing.nodes import BRACKETS, Node, fences, items, kind, span
 from proofs.language.parsing.tokens import Source
-
-Node = Any  # A Lark tree or token.
 
 _FENCES = {function.fences: head for head, function in FUNCTIONS.items() if function.fences}
 _WEDGES = {"∧", "∨", "\\wedge", "\\vee", "\\land", "\\lor"}
 _COUNTERS = tuple("kmntKNT")  # After x^2, one of these is as likely to be part of the exponent as not.
 _LABEL = re.compile(r"\([1-9]\d{0,2}(\.\d+)*\)(\s*([<>=≤≥≠,;]|\\[lg]e|$)| *[\n\v]|\s+[a-z]{2,}\s)")
-BRACKETS = ("()", "[]", "{}")
 COMMAS = "write decimals with a point, and thousands without commas or spaces"
-
-
-def kind(node: Node) -> str:
-    """The rule or the terminal."""
-    return str(node.data if isinstance(node, Tree) else node.type)
-
-
-def fences(node: Node) -> str:
-    return f"{node.children[0]}{node.children[2]}" if kind(node) == "group" else ""
-
-
-def items(node: Node) -> list[Node]:
-    return list(node.children[::2]) if kind(node) == "list" else [node]
-
-
-def span(node: Node) -> tuple[int, int]:
-    tokens = list(node.scan_values(lambda value: isinstance(value, Token))) if isinstance(node, Tree) else [node]
-    return tokens[0].start_pos, tokens[-1].end_pos
 
 
 class Expressions:
     def __init__(self, source: Source, condition: Callable[[Node], Term]) -> None:
         self._source, self._condition = source, condition
+        self.indices: list[str] = []
 
     def quote(self, first: Node, last: Node | None = None) -> str:
         return self._source.quote(span(first)[0], span(first if last is None else last)[1])
@@ -69,13 +51,14 @@ class Expressions:
         return functions.numeral(Fraction(10**MAX_DIGITS if too_long else str(token)))
 
     def _name(self, token: Token) -> Term:
-        return Var(str(token))
+        sums.check_name(self, token)
+        return Var(str(token), INT if token in self.indices else REAL)
 
     def _constant(self, token: Token) -> Term:
         return PI if token == "pi" else EXP(1)
 
     def _infinity(self, token: Token) -> NoReturn:
-        raise ReadingError("∞ is not a number: it may only end an interval, or a chain such as 0 < x < ∞")
+        raise ReadingError("∞ is not a number: it may only end an interval, a series or a chain such as 0 < x < ∞")
 
     def _dots(self, token: Token) -> NoReturn:
         raise ReadingError("… may stand only in a set of integers, such as {1, …, n}")
@@ -99,13 +82,25 @@ class Expressions:
         return MAX(0, self.term(node.children[0]))
 
     def _fraction(self, node: Node) -> Term:
-        return functions.quotient(*map(self.term, node.children[1:]))
+        return (BINOMIAL if node.children[0] == "binom" else functions.quotient)(*map(self.term, node.children[1:]))
+
+    def _factorial(self, node: Node) -> Term:
+        if kind(node.children[0]) == "factorial":
+            raise ReadingError(f"{self.quote(node)} is not supported: for a factorial of a factorial write (n!)!")
+        return FACTORIAL(self.term(node.children[0]))
+
+    def _operator(self, node: Node) -> Term:
+        return sums.called(self, node)
 
     def _root(self, node: Node) -> Term:
         return functions.root(*map(self.term, node.children[1:]))
 
     def _power(self, node: Node) -> Term:
-        return functions.power(*map(self.term, node.children))
+        base, exponent = node.children
+        if kind(_unsigned(exponent)) == "factorial":
+            inner = self.quote(exponent, _unsigned(exponent).children[0])
+            self._ambiguous(node, node, f"{self.quote(base)}^({inner}!)", f"({self.quote(base)}^{inner})!")
+        return functions.power(self.term(base), self.term(exponent))
 
     def _signed(self, node: Node) -> Term:
         sign, operand = node.children
@@ -114,6 +109,7 @@ class Expressions:
     def _sum(self, node: Node) -> Term:
         result = self.term(node.children[0])
         for left, sign, operand in zip(node.children[::2], node.children[1::2], node.children[2::2], strict=False):
+            sums.check_extent(self, left, sign, operand)
             power = _bare_power(left.children[-1] if kind(left) == "product" else left)
             if power and power.children[1] == "1" and _touch(left, sign) and kind(operand) == "NAME":  # As in t^1-a.
                 self._ambiguous_exponent(power, [sign, operand])
@@ -125,6 +121,8 @@ class Expressions:
         if kind(previous) == "signed":  # A leading sign covers the whole product.
             sign, first = previous.children
             return self._signed(Tree("signed", [sign, Tree("product", [first, *rest])]))
+        if sums.is_prefix(previous):
+            return sums.prefixed(self, previous, rest)
         result, operator, divided = self.term(previous), "", False
         for index, child in enumerate(rest):
             if kind(child) in ("TIMES", "OVER"):
@@ -134,6 +132,8 @@ class Expressions:
                 self._check_division(previous, rest[index - 1 :])
             elif not operator:
                 self._check_side_by_side(previous, rest[index:], divided)
+            if operator != "/" and sums.is_prefix(child):
+                return MUL(result, sums.prefixed(self, child, rest[index + 1 :]))
             result = (functions.quotient if operator == "/" else MUL)(result, self.term(child))
             previous, operator, divided = child, "", operator == "/"
         return result
@@ -216,6 +216,9 @@ class Expressions:
 
     def _application(self, node: Node) -> Term:
         name, base, exponent, operand = node.children
+        if kind(last := _base(operand)) == "factorial" and (name == "√" or kind(last.children[0]) == "group"):
+            written, inner = self.quote(name), self.quote(last.children[0])
+            self._ambiguous(name, last, f"{written}({inner}!)", f"({written}{inner})!")
         # In log(x)^2 the power is of the logarithm; in log x^2 it is of x.
         raised = kind(operand) == "power" and fences(operand.children[0]) in BRACKETS
         if raised and name != "sqrt" and self.quote(name).startswith("\\") and self._is_bare(operand.children[0]):

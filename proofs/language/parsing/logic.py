@@ -5,14 +5,15 @@ from typing import NoReturn
 
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import ADD, Number, Term, Var
-from proofs.language.parsing.expressions import BRACKETS, COMMAS, Expressions, Node, fences, items, kind, span
+from proofs.language.parsing.expressions import COMMAS, Expressions
 from proofs.language.parsing.limits import ReadingError
+from proofs.language.parsing.nodes import BRACKETS, Node, fences, items, kind, span
 from proofs.language.parsing.spellings import LINE, ROW
 from proofs.language.parsing.statements import Chain, Compound, Statement, conjuncts, joined, whole
 from proofs.language.parsing.tokens import Source
 from proofs.language.structure import operands
 
-_NUMERIC = ("NUMBER", "NAME", "sum", "product", "signed", "power", "application", "fraction")
+_NUMERIC = ("NUMBER", "NAME", "sum", "product", "signed", "power", "application", "fraction", "factorial", "operator")
 _CLAIM_OR_CONDITION = "join two claims with 'and', or put 'for' before a condition"
 _NOTHING = Compound("and", ())  # What `x ∈ ℝ` says.
 

@@ -4,14 +4,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 
+from proofs.language.functions import FUNCTIONS
 from proofs.language.parsing.limits import MAX_NESTING, ReadingError
 from proofs.language.parsing.spellings import COLUMN, LINE, QUAD, ROW, is_latex, normalised
 from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source, Token, inside, tokens_of
 
+# Names that may be variables too, with the terminal and value that they have before this many arguments.
+_CALLED = {
+    **{
+        (name, len(head.sort.domain)): ("FUNCTION", head.name)
+        for head, f in FUNCTIONS.items()
+        for name in f.calls.split()
+    },
+    **{(name, count): ("BIG", "∏") for name in ("Product", "product") for count in (2, 3, 4)},
+    **{("summation", count): ("BIG", "∑") for count in (2, 3, 4)},
+}
+
 
 def scan(typed: str) -> Source:
     text, latex = normalised(typed), is_latex(typed)
-    tokens = list(_without_breaks(_with_cases(_with_paired_bars(list(tokens_of(text, latex)))), latex))
+    tokens = list(_without_breaks(_with_calls(_with_paired_bars(list(tokens_of(text, latex)))), latex))
+    _check_factorials(text, tokens)
     return Source(text, tuple(_with_sets_last(_with_conditions_marked(tokens))), latex)
 
 
@@ -44,13 +57,23 @@ def _with_paired_bars(tokens: list[Token]) -> list[Token]:
     return paired
 
 
-def _with_cases(tokens: list[Token]) -> list[Token]:
-    """The `if` of if(c, a, b) is a function."""
+def _with_calls(tokens: list[Token]) -> list[Token]:
+    """The `if` of if(c, a, b) is a function, and so is the `kl` of kl(p, q)."""
     for index, (token, bracket) in enumerate(pairwise(tokens)):
         is_call = token.terminal == "IF" and token.end == bracket.start
         if is_call and inside(tokens, index + 1).count("COMMA") == 2 and not _follows_operand(tokens[:index]):
             tokens[index] = replace(token, terminal="FUNCTION")
+        elif token.terminal == "WORD" and not token.subscript and bracket.value == "(":
+            if meaning := _CALLED.get((token.value, 1 + inside(tokens, index + 1).count("COMMA"))):
+                tokens[index] = replace(token, terminal=meaning[0], value=meaning[1])
     return tokens
+
+
+def _check_factorials(text: str, tokens: list[Token]) -> None:
+    """n!=3 says that n ≠ 3, but beside another factorial that is in doubt."""
+    glued = (text[a.end : a.end + 2] == "!=" and a.terminal in ENDS_OPERAND for a in tokens)
+    if any(token.terminal == "FACTORIAL" for token in tokens) and any(glued):
+        raise ReadingError("beside a factorial, != is ambiguous: write n! = m or n ≠ m")
 
 
 def _follows_operand(earlier: list[Token]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
 
@@ -10,18 +11,22 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
 from proofs.kernel.sorts import INT, REAL
-from proofs.kernel.terms import Term, Var
+from proofs.kernel.terms import Lambda, Term, Var
 from proofs.language.constants import EXP, PI, is_whole
-from proofs.language.parsing.expressions import Node
 from proofs.language.parsing.limits import MAX_DEPTH, MAX_LENGTH, MAX_NESTING, MAX_SIZE, ReadingError
 from proofs.language.parsing.logic import Logic
+from proofs.language.parsing.nodes import Node
 from proofs.language.parsing.punctuation import scan
 from proofs.language.parsing.sharing import bearing_on
 from proofs.language.parsing.spellings import check_stars
 from proofs.language.parsing.statements import Chain, Claim, Statement
+from proofs.language.parsing.sums import check_limits
 from proofs.language.parsing.tokens import Source
 from proofs.language.parsing.words import name_of, resolved
-from proofs.language.structure import arguments, variables
+from proofs.language.printing import text
+from proofs.language.ranges import INFINITY, index_names
+from proofs.language.series import provisos
+from proofs.language.structure import arguments, opened, variables
 
 _T = TypeVar("_T")
 _TOO_DEEP = f"a formula may have at most {MAX_DEPTH} operations in a row or inside one another"
@@ -58,16 +63,33 @@ def parse_claim(
     _check_size(terms)
 
     whole |= {stored.get(variable, variable.name) for variable in filter(None, map(_declared_whole, givens))}
-    whole |= {stored[variable] for variable in built if variable.sort == INT}
+    whole |= {INFINITY.name, *(stored[variable] for variable in built if variable.sort == INT)}
     names = {variable: stored.get(variable, variable.name) for variable in variables(terms)}
     final = {variable: Var(name, INT if name in whole else REAL) for variable, name in names.items()}
-    unused = [name for name in asked if name not in names.values()]
-    return Claim(
+    indices = {name for term in terms for name in index_names(term)}
+    unused = [name for name in asked if name not in {*names.values(), *indices}]
+    read = Claim(
         statement.substituted(final),
         tuple(given.substituted(final) for given in givens if not _declared_whole(given)),
         _spellings(sources) | {name: variable.name for variable, name in stored.items()},
         (*(f"{name} is declared an integer, but does not occur." for name in unused), *_reminders(givens)),
     )
+    return _with_sums_checked(read) if indices else read
+
+
+def _with_sums_checked(claim: Claim) -> Claim:
+    formula, givens = claim.statement.term, [given.term for given in claim.givens]
+    check_limits([formula, *givens])
+    if provisos(formula) is None or INFINITY in variables(givens):
+        raise ReadingError(
+            "a series can be checked only through its partial sums, so only as `series ≤ bound` in the claim, where it "
+            "may be scaled or added to: otherwise write a sum up to n, or up to a number"
+        )
+    remarks = ["A series of nonnegative terms is read as each of its partial sums."] * (INFINITY in formula.free)
+    indices = {name for term in (formula, *givens) for name in index_names(term)}
+    shadowed = [variable for variable in claim.variables if variable.name in indices]
+    remarks += [f"The variable {text(variable)} is not the index of that name." for variable in shadowed]
+    return replace(claim, remarks=(*claim.remarks, *remarks))
 
 
 def _reminders(givens: Sequence[Statement]) -> list[str]:
@@ -137,10 +159,14 @@ def _tree(source: Source) -> Node:
 
 
 def _check_size(terms: list[Term]) -> None:
-    if len(terms) > MAX_DEPTH or _fold(terms, arguments, max) > MAX_DEPTH:
+    if len(terms) > MAX_DEPTH or _fold(terms, _parts, max) > MAX_DEPTH:
         raise ReadingError(_TOO_DEEP)
-    if _fold(terms, arguments, sum) > MAX_SIZE:
+    if _fold(terms, _parts, sum) > MAX_SIZE:
         raise ReadingError(f"written out, a formula may have at most {MAX_SIZE:,} operations")
+
+
+def _parts(term: Term) -> Sequence[Term]:
+    return opened(term)[1:] if isinstance(term, Lambda) else arguments(term)
 
 
 def _fold(roots: Sequence[_T], children: Callable[[_T], Sequence[_T]], combine: Callable[[list[int]], int]) -> int:

@@ -39,7 +39,10 @@ _TERMINALS = {
     "IN": {"in": "in ∈"},
     "INFINITY": {"∞": "∞ inf infty infinity oo"},
     "DOTS": {"…": r"... \dots \ldots \cdots \dotsc ⋯"},
-    "FRACTION": {"frac": r"\frac \dfrac \tfrac \cfrac \nicefrac"},
+    "UP_TO": {"..": ".."},
+    "FRACTION": {"frac": r"\frac \dfrac \tfrac \cfrac \nicefrac", "binom": r"\binom \dbinom \tbinom"},
+    "BIG": {"∑": r"∑ \sum", "∏": r"∏ \prod"},
+    "FACTORIAL": {"!": "!"},
     "FUNCTION": {
         **{head.name: function.words for head, function in FUNCTIONS.items()},
         "expm1": "expm1",
@@ -76,11 +79,13 @@ LETTERS = {
 }
 del LETTERS["Π"]
 
+HOW_TO_SUM = r"write sum(1/t, t=1..n) or \sum_{t=1}^{n} 1/t, or the same with prod"
 _NEGATE = "write the opposite comparison inside not (…)"
 _ADVICE = {
-    "sums, products, integrals and limits are not supported": "sum prod int lim limsup liminf sup ∑ ∏ Π ∫",
+    "integrals and limits are not supported": "int lim limsup liminf sup ∫",
+    HOW_TO_SUM: "sum prod Π",
     "this function is not supported": "sin cos tan cot sec csc arcsin arccos arctan asin acos atan coth sech csch "
-    "artanh arctanh atanh arsinh arcsinh asinh arcosh arccosh acosh sign sgn round mod binom factorial ! %",
+    "artanh arctanh atanh arsinh arcsinh asinh arcosh arccosh acosh sign sgn round mod %",
     "the base is unclear: write log_2, log_10 or ln": "lg",
     "write floor(a/b) for whole-number division, or a/b": "//",
     "only =, ≠, <, ≤, > and ≥ can be checked": "≈ ~ ~= ≃ ≲ ≳ ≪ ≫ << >> ∼ ∝ approx sim lesssim gtrsim propto asymp",
@@ -97,6 +102,8 @@ _ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde"
 _LETTER = r"(?:\\[A-Za-z]+|[^\W\d_])"
 _SCRIPT = rf"(?:\{{[^{{}}]*\}}|{_LETTER}|\d)"
 _TEXT = r"\\(?:text|textrm|textit|mathrm|mathit|mathsf|operatorname\*?|mbox)"
+_BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+\}"
+_BIG = r"(?:\\sum|\\prod|[∑∏])"
 _ADJECTIVE = r"(?:strictly )?(positive|non-?negative)"
 _NOUN = r"(integer|real)s?(?: numbers?)?"
 _NAME = r"((?:(?<![A-Za-z])(?<![A-Za-z]_)[A-Za-z]++|[Α-Ωα-ωℓ])\d*+(?:_(?:[^\W_]++|\{[^{}]*\}))*+)"
@@ -132,6 +139,14 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\\(?:left|[Bb]igg?l)\s*(?:\||\\vert\b)": r"\\lvert ",
     r"\\(?:right|[Bb]igg?r)\s*(?:\||\\vert\b)": r"\\rvert ",
     r"\\(?:left|right|[Bb]igg?[lrm]?)(?![A-Za-z])\.?": "",
+    r"\\(?:no)?limits(?![A-Za-z])\s*": "",
+    r"(?<![A-Za-z\\])(?:([Ss]um|Σ)|prod|Π)(?=(?:\^\S{1,20}?)?_\{[^{}]*(?:[=<>≤≥]|\\[lg]eq?\b)|\[\w+ ?=)": (
+        lambda match: "∑" if match[1] else "∏"
+    ),
+    rf"({_BIG})\s*(\^(?:{_BRACED}|\\?\w+?))\s*(_{_BRACED})": r"\1\3\2 ",
+    # A bare upper limit gets braces, or the n of ^n(t + 1) would look like a function.
+    rf"({_BIG}\s*_{_BRACED})\s*\^\s*(\\[A-Za-z]++(?!\s*\{{)|\w++(?![^\s(\[\\])|∞)": r"\1^{\2}",
+    r"\{([^{}]*)\\choose(?![A-Za-z])([^{}]*)\}": r"\\binom{\1}{\2}",
     r"\\not\s*=|=\u0338|\u0338=": "≠",
     r"\b(?:scipy\.)?(?:stats\.)?norm\.cdf\b": "normcdf",
     r"\b(?:np|numpy|math|sp|sympy|mp|mpmath|torch|jnp|(?:scipy\.)?special)\.(?=[A-Za-z])(E\b)?": (

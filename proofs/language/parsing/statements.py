@@ -10,6 +10,7 @@ from proofs.kernel.sorts import INT
 from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, NOT, OR, Term, Var, substitute
 from proofs.language.constants import FLOOR
 from proofs.language.printing import text
+from proofs.language.ranges import INFINITY, index_names, name_indices
 from proofs.language.structure import variables
 
 _CONNECTIVES = {"and": AND, "or": OR, "→": IMPLIES, "↔": EQ}
@@ -31,7 +32,8 @@ class Chain:
         return reduce(AND, map(_comparison, self.sides, self.relations, self.sides[1:]))
 
     def substituted(self, values: Mapping[Var, Term]) -> Chain:
-        return Chain(tuple(substitute(side, values) for side in self.sides), self.relations)
+        sides = (name_indices(substitute(side, values), index_names(side)) for side in self.sides)
+        return Chain(tuple(sides), self.relations)
 
     def __str__(self) -> str:
         rest = (f" {relation} {text(side)}" for relation, side in zip(self.relations, self.sides[1:], strict=True))
@@ -107,5 +109,7 @@ class Claim:
     def __str__(self) -> str:
         """Text that reads back as this very claim."""
         givens = [f"({given})" if isinstance(given, Compound) else f"{given}" for given in self.givens]
-        givens += [f"{text(variable)} ∈ ℤ" for variable in self.variables if variable.sort == INT]
+        givens += [
+            f"{text(variable)} ∈ ℤ" for variable in self.variables if variable.sort == INT and variable is not INFINITY
+        ]
         return f"{self.statement} given {' and '.join(givens)}" if givens else f"{self.statement}"

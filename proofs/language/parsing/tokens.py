@@ -8,12 +8,12 @@ from itertools import takewhile
 from proofs.language.parsing.limits import ReadingError
 from proofs.language.parsing.spellings import COLUMN, LETTERS, LINE, ROW, SYMBOLS, UNSUPPORTED
 
-STARTS_OPERAND = {"NUMBER", "NAME", "WORD", "CONSTANT", "INFINITY", "FUNCTION", "FRACTION", "ROOT", "OPEN"}
-ENDS_OPERAND = {"NUMBER", "NAME", "WORD", "CONSTANT", "INFINITY", "SET", "POSITIVE_PART", "CLOSE"}
+STARTS_OPERAND = {"NUMBER", "NAME", "WORD", "CONSTANT", "INFINITY", "FUNCTION", "FRACTION", "ROOT", "OPEN", "BIG"}
+ENDS_OPERAND = {"NUMBER", "NAME", "WORD", "CONSTANT", "INFINITY", "SET", "POSITIVE_PART", "CLOSE", "FACTORIAL"}
 
 _PUNCTUATION = sorted((s for s in (*SYMBOLS, *UNSUPPORTED) if not re.match(r"\\?[A-Za-z]", s)), key=len, reverse=True)
 _SYMBOL = re.compile("|".join(map(re.escape, _PUNCTUATION)))
-_NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?")
+_NUMBER = re.compile(r"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?")
 _WORD = re.compile(r"(?i:log1p|expm1)|\\?[A-Za-z]+|[Α-Ωα-ωℓ]")
 _COMPARISONS = {"Eq(": "=", "Ne(": "≠", "Le(": "≤", "Lt(": "<", "Ge(": "≥", "Gt(": ">"}
 # The end of max_gap.
@@ -98,6 +98,8 @@ def _token(text: str, start: int, last: Token, latex: bool) -> Token:
         return Token("ROOT", "root", start, end)
     if spelling.lower() == "log" and (base := re.match(r"(2|10)(?=\s*[(\[{|]|\s+\w)", text[end:])):
         return Token("FUNCTION", f"log{base[1]}", start, end + base.end())
+    if word.lower() in ("sum", "prod") and word == spelling and re.match(r"\s*\(", text[end:]):
+        return Token("BIG", "∑" if word.lower() == "sum" else "∏", start, end)
     known = SYMBOLS.get(spelling) or SYMBOLS.get(word.lower())
     is_name = spelling.isalpha() and text[end : end + 1] == "_"
     if known and (not is_name or (known[0] == "FUNCTION" and not _CODE_NAME.match(text, end))):
@@ -113,7 +115,7 @@ def _token(text: str, start: int, last: Token, latex: bool) -> Token:
 def _subscript(text: str, position: int, latex: bool) -> tuple[str, int]:
     """What follows a word and belongs to its name, and where that ends. In plain text x1 is x_1."""
     parts = []
-    if not latex and (digits := re.match(r"[0-9]+(?![0-9.])", text[position:])):
+    if not latex and (digits := re.match(r"[0-9]+(?![0-9]|\.(?!\.))", text[position:])):
         parts.append(digits[0])
         position += digits.end()
     while match := (_LATEX_SUBSCRIPT if latex else _SUBSCRIPT).match(text, position):

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from proofs.language.functions import FUNCTIONS
 from proofs.language.parsing.limits import ReadingError
-from proofs.language.parsing.spellings import LETTERS, SYMBOLS
+from proofs.language.parsing.spellings import HOW_TO_SUM, LETTERS, SYMBOLS
 from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source, Token, inside
 
 _CONSTANTS = ("e", "pi")
@@ -178,7 +178,7 @@ class _Vocabulary:
             if name not in self._plain or (beside and self._counts[name] == 1):
                 raise ReadingError(f"{typed} is not a known word: if it is a variable, multiply with *")
         if token.value == "Σ" and after.terminal in STARTS_OPERAND | ({"_POWER"} if token.subscript else set()):
-            raise ReadingError("sums are not supported, and a variable called Σ needs * before its next factor")
+            raise ReadingError(f"a sum without limits is not supported: {HOW_TO_SUM}. A variable Σ needs * after it")
         self._check_scripts(source, token, after)
         return replace(token, terminal="NAME", value=name)
 

@@ -11,7 +11,7 @@ from proofs.axioms import calculus
 from proofs.kernel.rules import Fact
 from proofs.kernel.terms import ABS, AND, EQ, LE, MAX, MIN, POW, Number, Term
 from proofs.language.constants import CEILING, EXP, FLOOR, INV, LAMBERT_W, LOG, PHI, SQRT, negative
-from proofs.language.functions import FUNCTIONS
+from proofs.language.functions import FACTORIAL, FUNCTIONS
 from proofs.language.structure import head_of, is_defined
 from proofs.prover.core import elementary
 from proofs.prover.core.lazy_facts import Promise
@@ -36,6 +36,7 @@ def _lambert(x: Array) -> Array:
     return np.where(x < -1 / math.e, np.nan, w)
 
 
+_factorial = np.vectorize(lambda n: math.gamma(n + 1) if 0 <= n < 170 else math.nan, otypes=[float])
 _erfc = np.vectorize(math.erfc, otypes=[float])
 
 FACTS: dict[Term | None, Facts] = {
@@ -63,6 +64,7 @@ FACTS: dict[Term | None, Facts] = {
         image=(-1, math.inf),
         implicit=lambda x, y: AND(LE(-1, y), EQ(y * EXP(y), x)),
     ),
+    FACTORIAL: Facts(floats=_factorial),
     PHI: Facts(derivative=calculus.derivative_of_phi, floats=lambda x: _erfc(-x / math.sqrt(2)) / 2, image=(0, 1)),
 }
 _NOTHING = Facts()

@@ -17,6 +17,7 @@ from proofs.prover.core.derived_rules import for_all, instance
 
 # The variables of a lemma are real, but for these.
 _SORTS = dict.fromkeys("pqrs", BOOL) | dict.fromkeys("ij", INT) | dict.fromkeys("fg", REAL.of(REAL))
+_SORTS |= {"terms": REAL.of(INT), "of_integer": BOOL.of(INT), "of_real": BOOL.of(REAL)}
 
 
 class Promise:

@@ -1,0 +1,1 @@
+"""Proofs about finite sums, products and factorials. Each method reduces its goal to goals without them."""

@@ -1,0 +1,86 @@
+"""Guesses at a function whose differences bound the terms of a sum. Sympy proposes, and is never believed."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import sympy
+from sympy.concrete.gosper import gosper_term
+
+from proofs.kernel.sorts import BOOL, KernelError
+from proofs.kernel.terms import ADD, MUL, POW, Term, Var, substitute
+from proofs.language.constants import INV
+from proofs.language.from_sympy import to_term
+from proofs.language.notation import StatementError
+from proofs.language.structure import head_of, subterms
+from proofs.language.to_sympy import to_sympy
+from proofs.prover.sums.folds import replaced
+
+# Sympy gives up in many ways.
+_FAILURES = (
+    StatementError,
+    KernelError,
+    ArithmeticError,
+    NotImplementedError,
+    TypeError,
+    ValueError,
+    sympy.PoleError,
+    sympy.PolynomialError,
+)
+
+
+def closed_form(body: Term, t: Var) -> Term | None:
+    """An F with F(t) − F(t − 1) = body."""
+    return _through_sympy(_summed, body, t)
+
+
+def antiderivative(body: Term, t: Var) -> Term | None:
+    return _through_sympy(_integrated, body, t)
+
+
+def leading_term(body: Term, t: Var) -> Term | None:
+    """What the body comes to for large t, such as 1/t² for log(1 + 1/t²)."""
+    return _through_sympy(_leading, body, t)
+
+
+def _summed(expr: Any, t: Any) -> Any:
+    parts = [expr] if expr.is_rational_function(t) else sympy.Add.make_args(sympy.expand(expr))
+    factors = [gosper_term(part, t) for part in parts]
+    return sum(sympy.factor(part * (1 + factor)) for part, factor in zip(parts, factors, strict=True))
+
+
+def _integrated(expr: Any, t: Any) -> Any:
+    return sympy.integrate(expr, t, meijerg=False, heurisch=False)
+
+
+def _leading(expr: Any, t: Any) -> Any:
+    return expr.subs(t, 1 / t).as_leading_term(t).subs(t, 1 / t)
+
+
+def _through_sympy(method: Callable[[Any, Any], Any], body: Term, t: Var) -> Term | None:
+    """Each parameter becomes a positive symbol, and so does each function's value that does not depend on t."""
+
+    def is_parameter(term: Term) -> bool:
+        return t not in term.free and term.sort != BOOL and head_of(term) not in (None, ADD, MUL, POW, INV)
+
+    parameters = [t, *filter(is_parameter, subterms([body], is_parameter))]
+    if any(t in term.free and term.height for term in subterms([body])):
+        return None
+    plain = {parameter: Var(f"v{place}") for place, parameter in enumerate(parameters)}
+    found = _applied(method, replaced(body, plain), len(plain))
+    return found and substitute(found, {symbol: parameter for parameter, symbol in plain.items()})
+
+
+@cache
+def _applied(method: Callable[[Any, Any], Any], body: Term, count: int) -> Term | None:
+    positive = {sympy.Symbol(f"v{place}"): sympy.Symbol(f"v{place}", positive=True) for place in range(count)}
+    try:
+        found = method(to_sympy(body).xreplace(positive), positive[sympy.Symbol("v0")])
+        found = found.replace(lambda part: isinstance(part, sympy.Piecewise), _generic)
+        return to_term(found.xreplace({symbol: plain for plain, symbol in positive.items()}))
+    except _FAILURES:
+        return None
+
+
+def _generic(cases: Any) -> Any:
+    return next(value for value, condition in cases.args if not isinstance(condition, sympy.Eq))

@@ -1,0 +1,159 @@
+"""The hypotheses of a goal about sums, and the ways to settle what is left of it once the sums are gone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+
+from proofs.kernel.terms import EQ, FALSE, FORALL, LE, LT, MUL, NOT, OR, POW, Term
+from proofs.language.constants import CEILING, EXP, FLOOR, INV, LOG, POWER, implies, total
+from proofs.language.structure import applied, arguments, atoms, head_of, subterms, variables
+from proofs.prover.core import elementary, laws, oracle
+from proofs.prover.core.budget import ELEMENTARY, Budget
+from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, kept
+from proofs.prover.methods.by_definitions import meanings
+from proofs.prover.numeric.floats import Sample, unknowns
+from proofs.prover.strategy import FullContext, search
+from proofs.prover.sums.folds import by_equal, linear
+
+_FAILURE = 10  # What a goal costs if it is not proved, where one that is proved costs 1.
+_MAX_COST = 400
+
+_absurd = Lemma(lambda p: implies(FALSE, p))
+_by_logarithms = Lemma(
+    lambda x, y, *, order: implies(LT(0, x), LT(0, y), order(LOG(x), LOG(y)), order(x, y)),
+    lambda x, y, order: [elementary.exp_of_log(x), elementary.exp_of_log(y), elementary.exp_order(LOG(x), LOG(y))],
+)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Each goal without sums has the `allowance`. All scopes of one search share the `budget`, which counts goals."""
+
+    method: Callable[[Term, Scope], Promise | None]
+    allowance: Budget
+    budget: Budget
+    known: tuple[Promise, ...] = ()
+    depth: int = 0
+    _evident: dict[Term, Promise | None] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def first(cls, method: Callable[[Term, Scope], Promise | None], allowance: Budget) -> Scope:
+        return cls(method, allowance, replace(allowance, work=_MAX_COST))
+
+    def assuming(self, *hypotheses: Promise) -> Scope:
+        parts = (part for hypothesis in hypotheses for part in laws.conjuncts(hypothesis))
+        usable = (part for part in parts if FORALL not in map(head_of, subterms([part.claim])))
+        return replace(self, known=(*self.known, *usable))
+
+    def deeper(self) -> Scope:
+        return replace(self, depth=self.depth + 1)
+
+    def prove(self, goal: Term) -> Promise | None:
+        self.budget.spend(0)
+        return self.method(goal, self)
+
+    def evident(self, goal: Term) -> Promise | None:
+        """By linear arithmetic, which is all that counts and limits need as a rule."""
+        if goal not in self._evident:
+            rounded = [a for a in atoms([goal, *(k.claim for k in self.known)]) if a.head in (FLOOR, CEILING)]
+            premises = [*self.known, *map(kept, meanings(rounded))]
+            proof = oracle.answer([*(p.claim for p in premises), NOT(goal)], oracle.LINEAR[0]) == "unsat"
+            self._evident[goal] = consequence(goal, *premises, efforts=oracle.LINEAR) if proof else None
+        return self._evident[goal]
+
+    def context(self, *terms: Term) -> FullContext:
+        """One whose sample has values for these terms."""
+        mentioned = total(unknowns(terms))
+        return FullContext(self._relevant(mentioned), EQ(mentioned, mentioned), replace(self.allowance))
+
+    def sample(self, *terms: Term) -> Sample:
+        return self.context(*terms).sample
+
+    def is_plausible(self, goal: Term) -> bool:
+        return not (is_numeric(goal) and self.sample(goal).refutes(goal))
+
+    def directly(self, goal: Term) -> Promise | None:
+        """By the other methods of the prover, to which a sum is just an unknown."""
+        proof = self.evident(goal)
+        for level in dict.fromkeys([ELEMENTARY, self.allowance.level]):
+            proof = proof or self._by_logarithms(goal, level) or self._search(goal, level)
+        self.budget.spend(1 if proof else _FAILURE)
+        return proof
+
+    def _search(self, goal: Term, level: int) -> Promise | None:
+        work = self.allowance.work if level == self.allowance.level else self.allowance.work // 4
+        return search(goal, self._relevant(goal), replace(self.allowance, level=level, work=work))
+
+    def _by_logarithms(self, goal: Term, level: int) -> Promise | None:
+        """Products of powers such as (n/e)^n are best compared through their logarithms."""
+        sides = arguments(goal)
+        if head_of(goal) not in (LE, LT) or not any(map(_is_power, sides)):
+            return None
+        step, proofs = _by_logarithms(*sides, order=head_of(goal)), []
+        for need in (LT(0, sides[0]), LT(0, sides[1]), head_of(goal)(*map(LOG, sides))):
+            if not (proof := self._search(need, level)):
+                return None
+            proofs.append(proof)
+        return step.given(*proofs)
+
+    def _relevant(self, goal: Term) -> list[Promise]:
+        """The hypotheses, less those that only bound, on one side, a variable that the goal lacks."""
+        known = list(self.known)
+        for variable in variables(hypothesis.claim for hypothesis in known) * 2:
+            about = [hypothesis for hypothesis in known if variable in hypothesis.claim.free]
+            if variable not in goal.free and {_side(h.claim, variable) for h in about} in ({1}, {-1}):
+                known = [hypothesis for hypothesis in known if hypothesis not in about]
+        return known
+
+    def by_cases(
+        self, goal: Term, cases: Sequence[Term], prove: Callable[[Promise, Scope], Promise | None]
+    ) -> Promise | None:
+        """The cases must evidently cover everything."""
+
+        def in_case(case: Promise) -> Promise | None:
+            scope = self.assuming(case)
+            never = scope.evident(FALSE)
+            if not never and not scope.sample(*(known.claim for known in scope.known)).size:
+                never = search(FALSE, scope.known, replace(self.allowance, level=ELEMENTARY))
+            return _absurd(goal).given(never) if never else prove(case, scope)
+
+        split = self.evident(reduce(lambda rest, case: OR(case, rest), reversed(cases)))
+        return split and laws.by_cases(split, in_case)
+
+    def by_first_values(
+        self, predicate: Term, number: Term, values: Sequence[Term], beyond: Callable[[Promise, Scope], Promise | None]
+    ) -> Promise | None:
+        """P(number), where that is one of the values or beyond the last."""
+        last = LE(values[-1], number)
+
+        def in_case(case: Promise, scope: Scope) -> Promise | None:
+            if case.claim is last:
+                return beyond(case, scope)
+            proof = scope.prove(applied(predicate, laws.right(case)))
+            return proof and by_equal(predicate, case).given(proof)
+
+        possible = [EQ(number, value) for value in values[:-1] if not self.evident(LT(value, number))]
+        return self.by_cases(applied(predicate, number), [last, *possible], in_case)
+
+
+def is_numeric(term: Term) -> bool:
+    """Whether floats can evaluate it. To them a sum is an unknown, which may take any value."""
+    return not term.height
+
+
+def _side(hypothesis: Term, variable: Term) -> int:
+    """1 or −1 if the hypothesis is a linear lower or upper bound on the variable, and otherwise 0."""
+    if head_of(hypothesis) not in (LE, LT):
+        return 0
+    form = linear(arguments(hypothesis)[1] - arguments(hypothesis)[0])
+    holders = [part for part in form if variable in part.free]
+    return 0 if holders != [variable] else 1 if form[variable] > 0 else -1
+
+
+def _is_power(term: Term) -> bool:
+    """Whether a factor has a variable in its exponent."""
+    if head_of(term) in (MUL, INV, POW):
+        return any(map(_is_power, arguments(term)))
+    return head_of(term) in (EXP, POWER) and bool(arguments(term)[-1].free)
