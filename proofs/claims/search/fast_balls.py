@@ -11,7 +11,7 @@ from flint import arb
 
 from proofs.claims.search.fast_sums import at_ends, estimate_range
 from proofs.claims.search.targets import normal_form
-from proofs.kernel.terms import ADD, AND, EQ, FORALL, IF, LE, NOT, OR, Number, Term, Var
+from proofs.kernel.terms import ADD, AND, EQ, FORALL, IF, LE, MUL, NOT, OR, Number, Term, Var
 from proofs.language.balls import enclosure
 from proofs.language.constants import negative
 from proofs.language.functions import function_of
@@ -126,6 +126,6 @@ def _summands(term: Term, sign: int) -> Counter[Term]:
         found = _summands(args[0], sign)
         found.update(_summands(args[1], sign))
         return found
-    if args and term is negative(args[-1]):
+    if head_of(term) is MUL and term is negative(args[-1]):
         return _summands(args[-1], -sign)
     return Counter({term: sign})
