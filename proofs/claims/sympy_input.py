@@ -9,7 +9,7 @@ from proofs.claims.term_input import of_numbers
 from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import Number, Term, Var
 from proofs.language.from_sympy import to_statement, to_term
-from proofs.language.notation import Operator, Variable, strictly
+from proofs.language.notation import Operator, TypedSymbol, strictly
 from proofs.language.parsing import Chain, Compound, ReadingError, Statement
 from proofs.language.parsing.statements import conjuncts, whole
 from proofs.language.printing import text
@@ -72,7 +72,7 @@ def _with_ranges(expr: Any) -> Any:
         return expr.func(*map(_with_ranges, expr.args)) if expr.has(*_RANGES) else expr
     body = _with_ranges(expr.function)
     for symbol, *limits in expr.limits:
-        index, head = Variable(symbol.name, INT), _RANGES[type(expr)]
-        low, high = (Variable(INFINITY.name, INT) if end is sympy.oo else _with_ranges(end) for end in limits)
+        index, head = TypedSymbol(symbol.name, INT), _RANGES[type(expr)]
+        low, high = (TypedSymbol(INFINITY.name, INT) if end is sympy.oo else _with_ranges(end) for end in limits)
         body = Operator(head.name, head)(low, high, sympy.Lambda(index, body.xreplace({symbol: index})))
     return body

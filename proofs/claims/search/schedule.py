@@ -56,7 +56,8 @@ def verdicts(claim: Claim, deadline: float, *, certify: bool = False, glance: in
         partial(case.prove, QUICK, 0.2),
         partial(case.search, 1_500),
         settle_doubts,
-        partial(case.prove, FULL, 0.7) if case.has_sums else partial(case.prove, ELEMENTARY, 0.3),
+        partial(case.prove, ELEMENTARY, 0.3),
+        *[partial(case.prove, FULL, 0.75)] * case.has_sums,  # Each trial of a sum is dear.
         partial(case.hunt, Hunt.by_solver, 1),
         partial(case.search, _THOROUGH),
         partial(case.hunt, Hunt.far_out, 0.3),
@@ -159,7 +160,9 @@ class _Case:
         if isinstance(found, Witness) and part is not None:
             facts = self._facts.values()
             self._settle(
-                lambda gate: gate.undefined(part, found) if isinstance(part, Guard) else gate.refuted(part, found, facts)
+                lambda gate: (
+                    gate.undefined(part, found) if isinstance(part, Guard) else gate.refuted(part, found, facts)
+                )
             )
         self._conclude()
 
@@ -185,7 +188,10 @@ class _Case:
             self._conclude()
 
     def _proves(self, goal: Term, level: int, deadline: float) -> bool:
-        if goal not in self._facts and (fact := prover.prove(goal, [*self._facts.values()], level, deadline)):
+        known = [*self._facts.values()]
+        if level != QUICK and prover.has_sums([goal]):  # What the guards say of n would only burden each step.
+            known = known[: len(self._gate.premises)]
+        if goal not in self._facts and (fact := prover.prove(goal, known, level, deadline)):
             self._facts[goal] = fact
         return goal in self._facts
 

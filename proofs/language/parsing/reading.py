@@ -18,7 +18,7 @@ from proofs.language.parsing.logic import Logic
 from proofs.language.parsing.nodes import Node
 from proofs.language.parsing.punctuation import scan
 from proofs.language.parsing.sharing import bearing_on
-from proofs.language.parsing.spellings import check_stars
+from proofs.language.parsing.spellings import HOW_TO_SUM, check_stars
 from proofs.language.parsing.statements import Chain, Claim, Statement
 from proofs.language.parsing.sums import check_limits
 from proofs.language.parsing.tokens import Source
@@ -151,7 +151,8 @@ def _tree(source: Source) -> Node:
             raise ReadingError(f"something is missing after '{source.quote(max(end - 30, 0), end)}'") from None
         before = source.quote(max(start - 30, 0), start)
         place = f"after '{before}'" if before else "at the start"
-        raise ReadingError(f"did not expect '{source.quote(start, end)}' {place}") from None
+        advice = f": {HOW_TO_SUM}" * any(token.terminal == "BIG" for token in source.tokens)
+        raise ReadingError(f"did not expect '{source.quote(start, end)}' {place}{advice}") from None
     widest = max(len(node.children) for node in Tree[Token]("", [tree]).iter_subtrees())
     if widest > 2 * MAX_DEPTH or _fold([tree], lambda node: getattr(node, "children", ()), max) > 3 * MAX_NESTING:
         raise ReadingError(_TOO_DEEP)

@@ -145,7 +145,7 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     ),
     rf"({_BIG})\s*(\^(?:{_BRACED}|\\?\w+?))\s*(_{_BRACED})": r"\1\3\2 ",
     # A bare upper limit gets braces, or the n of ^n(t + 1) would look like a function.
-    rf"({_BIG}\s*_{_BRACED})\s*\^\s*(\\[A-Za-z]++(?!\s*\{{)|\w++(?![^\s(\[\\])|∞)": r"\1^{\2}",
+    rf"({_BIG}\s*_{_BRACED})\s*\^\s*(\\[A-Za-z]++(?!\s*\{{)|(?:\d++|[^\W\d_])(?![^\s(\[\\])|∞)": r"\1^{\2}",
     r"\{([^{}]*)\\choose(?![A-Za-z])([^{}]*)\}": r"\\binom{\1}{\2}",
     r"\\not\s*=|=\u0338|\u0338=": "≠",
     r"\b(?:scipy\.)?(?:stats\.)?norm\.cdf\b": "normcdf",

@@ -42,7 +42,7 @@ def called(reader: Reader, node: Node) -> Term:
     symbol, group = node.children
     body, *limits = items(group.children[1])
     if not limits or fences(group) != "()":
-        _refuse_limits(reader, node)
+        raise _no_limits(reader, node)
     if len(limits) == 3 and kind(limits[0]) == "NAME":
         limits = [Tree("range", [limits[0], "=", limits[1], "..", limits[2]])]
     return _folded(reader, symbol, [(part, None) for part in reversed(limits)], body)
@@ -56,26 +56,24 @@ def prefixed(reader: Reader, operator: Node, factors: list[Node]) -> Term:
     body = factors[0] if len(factors) == 1 else Tree("product", factors)
     term = _folded(reader, symbol, [(below.children[1], above[0] if above else None)], body)
     # In a sum it makes no difference whether a constant factor is inside.
-    if symbol == "∏" and len(factors) > 1 and not _mentions(factors[-1], below) and not any(map(is_prefix, factors)):
-        end = -2 - (kind(factors[-2]) in ("TIMES", "OVER"))
-        _ambiguous(reader, operator, factors[: end + 1], factors[end + 1 :])
-    if symbol == "∏" and any(map(is_prefix, factors[1:])):
-        start = next(place for place in range(1, len(factors)) if is_prefix(factors[place]))
-        end = start - (kind(factors[start - 1]) in ("TIMES", "OVER"))
-        _ambiguous(reader, operator, factors[:end], factors[end:])
+    for start in range(1, len(factors)) if symbol == "∏" else ():
+        if is_prefix(factors[start]) or not _mentions(factors[start:], operator):
+            end = start - (kind(factors[start - 1]) in ("TIMES", "OVER"))
+            _ambiguous(reader, operator, factors[:end], factors[end:])
     return term
 
 
 def check_extent(reader: Reader, left: Node, sign: Node, right: Node) -> None:
-    """In ∑ 1/t + 1 the 1 may belong to the terms, unless they stand in brackets or another ∑ follows."""
+    """In ∑ 1/t + 1 the 1 may belong to the terms, unless they stand in brackets or another sum follows."""
     factors = _factors(left)
     starts = [place for place, factor in enumerate(factors[:-1]) if is_prefix(factor)]
+    others = [factor for factor in _factors(right) if kind(factor) == "operator"]
     for start in reversed(starts):
-        operator, body = factors[start], factors[start + 1 :]
-        is_closed = len(factors) == starts[-1] + 2 and fences(factors[-1]) in ("()", "[]")
-        is_closed &= not _mentions(right, operator.children[1])
-        if not is_closed and not any(kind(factor) == "operator" for factor in _factors(right)):
-            _ambiguous(reader, operator, body, [sign, right])
+        operator = factors[start]
+        is_closed = others or (len(factors) == starts[-1] + 2 and fences(factors[-1]) in ("()", "[]"))
+        is_rebound = any(is_prefix(other) and _index(other) == _index(operator) for other in others)
+        if not is_closed or (_mentions([right], operator) and not is_rebound):
+            _ambiguous(reader, operator, factors[start + 1 :], [sign, right])
 
 
 def check_name(reader: Reader, name: str) -> None:
@@ -126,7 +124,7 @@ def _limits(reader: Reader, below: Node, above: Node | None) -> Limits:
             return str(index), _inner(reader.term(low), relation, 1), INFINITY
         case [low, "≤" | "<" as first, index, "≤" | "<" as second, high] if kind(index) == "NAME":
             return str(index), _inner(reader.term(low), first, 1), _inner(_upper(reader, high), second, -1)
-    _refuse_limits(reader, below)
+    raise _no_limits(reader, below)
 
 
 def _upper(reader: Reader, node: Node) -> Term:
@@ -144,15 +142,17 @@ def _factors(node: Node) -> list[Node]:
     return [factor for child in node.children for factor in _factors(child)] if kind(node) == "product" else [node]
 
 
-def _mentions(node: Node, below: Node) -> bool:
-    """Whether a node holds the index of these limits."""
-    parts = below.children[1].children
-    index = parts[2] if parts[1] in ("≤", "<") else parts[0]
-    return any(Tree("", [node]).scan_values(lambda token: token == index))
+def _index(operator: Node) -> Node:
+    parts = getattr(operator.children[1].children[1], "children", [])
+    return next(iter(parts[2:] if parts[1:2] in (["≤"], ["<"]) else parts), None)
 
 
-def _refuse_limits(reader: Reader, node: Node) -> NoReturn:
-    raise ReadingError(f"{reader.quote(node)} does not give an index with both its limits: {HOW_TO_SUM}")
+def _mentions(nodes: list[Node], operator: Node) -> bool:
+    return any(Tree("", nodes).scan_values(lambda token: token == _index(operator)))
+
+
+def _no_limits(reader: Reader, node: Node) -> ReadingError:
+    return ReadingError(f"{reader.quote(node)} does not give an index with both its limits: {HOW_TO_SUM}")
 
 
 def _ambiguous(reader: Reader, operator: Node, body: list[Node], rest: list[Node]) -> NoReturn:

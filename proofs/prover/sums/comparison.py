@@ -1,4 +1,4 @@
-"""Bounding one sum: its first terms are added up, and each of the rest is compared with a difference F(t) − F(t − 1)."""
+"""Bounding one sum: its first terms are added up, and each of the rest is compared with some F(t) − F(t − 1)."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, supposed
 from proofs.prover.strategy import _weakened
 from proofs.prover.sums.expansion import written_out
 from proofs.prover.sums.folds import Induction, folds, last_split_off, replaced, rewritten
-from proofs.prover.sums.scope import Scope, is_numeric
+from proofs.prover.sums.scope import Scope, conclusion, is_numeric
 from proofs.prover.sums.termwise import as_exponential, signs
 
 HEADS = (0, 1, 2, 3, 4, 6, 8, 12, 20, 32, 50)  # How many terms may be added up.
@@ -46,10 +46,18 @@ _unit_step = Lemma(
 )
 
 
+_rising = Lemma(lambda y, v, d, *, side: implies(_ordered(side, y, v), EQ(d, side * (v - y)), LE(0, d)))
+
+
+class Guess(NamedTuple):
+    primitive: Lambda  # F, of a real variable.
+    slope: Lambda | None = None  # F′, if that is what the terms are to be compared with.
+    cost: int = 0
+
+
 class Plan(NamedTuple):
     head: int  # How many terms are added up.
-    primitive: Lambda  # F, of a real variable.
-    cost: int
+    guess: Guess
 
 
 def by_comparison(goal: Term, scope: Scope) -> Iterator[Promise | None]:
@@ -106,7 +114,8 @@ class _Comparison:
         across = self.scope.sample(body, count, self.goal)
         indices, counts = (np.broadcast_to(s.value(x).middle, s.size) for s, x in ((along, t), (across, count)))
 
-        def planned(primitive: Lambda, cost: int) -> Iterator[Plan]:
+        def planned(guess: Guess) -> Iterator[Plan]:
+            primitive = guess.primitive
             step = _ordered(self.side, body, primitive(t) - primitive(t + -1))
             is_undefined = ~along.is_finite(primitive(t) - primitive(t + -1)) & (indices <= 2)
             last = indices[along.fails(step) | is_undefined].max(initial=0) if is_numeric(step) else 0
@@ -116,11 +125,12 @@ class _Comparison:
                 if not np.isfinite(across.value(primitive(Number(head))).middle).any():
                     continue
                 if not is_numeric(final) or not across.fails(final)[counts >= head].any():
-                    yield Plan(head, primitive, cost + head)
+                    yield Plan(head, guess)
                     return
 
-        for group in _primitives(body, t, count):
-            yield from sorted((plan for pair in group for plan in planned(*pair)), key=lambda plan: plan.cost)
+        for group in _guesses(body, t, count):
+            plans = [plan for guess in group for plan in planned(guess)]
+            yield from sorted(plans, key=lambda plan: plan.head + plan.guess.cost)
 
     def carried_out(self, plan: Plan) -> Promise | None:
         (count, terms), i = self.fold.args, fresh(INT)
@@ -129,13 +139,13 @@ class _Comparison:
         return self.scope.by_first_values(goal, count, values, partial(self._beyond, plan))
 
     def _beyond(self, plan: Plan, ordered: Promise, scope: Scope) -> Promise | None:
-        (count, terms), i, start, primitive = self.fold.args, fresh(INT), Number(plan.head), plan.primitive
+        (count, terms), i, start, primitive = self.fold.args, fresh(INT), Number(plan.head), plan.guess.primitive
         induction, head = Induction(start, count), written_out(self.fold, plan.head)
         k, first = induction.index, laws.right(head)
         bound = Lambda(i, first + (primitive(i) - primitive(start)))
         inside = scope.assuming(induction.within)
         final = scope.prove(self._with(bound(count)))
-        step = final and self._step(applied(terms, k), primitive, k, inside)
+        step = final and self._step(applied(terms, k), plan.guess, k, inside)
         arbitrary, is_bound, signed, need = self._monotone
         if not (final and step and (monotone := signed.directly(need))):
             return None
@@ -150,39 +160,40 @@ class _Comparison:
         harder = monotone.discharging(is_bound.claim).for_all(arbitrary).at(bound(count)).given(bounded)
         return self._transfer(self.fold, bound(count)).given(harder, final)
 
-    def _step(self, term: Term, primitive: Lambda, k: Var, scope: Scope) -> Promise | None:
+    def _step(self, term: Term, guess: Guess, k: Var, scope: Scope) -> Promise | None:
         """By the mean value theorem, if F′ stays on one side of the term from k − 1 to k. Otherwise as it stands."""
-        u, low = fresh(REAL, "u"), k + -1
+        u, low, primitive = fresh(REAL, "u"), k + -1, guess.primitive
         body = self.side * (primitive(u) - u * term)
-        if is_numeric(term) and all(head_of(part) in SMOOTH for part in subterms([body]) if u in part.free - {part}):
-            sign = LE(0, slope(body, u))
-            closed, within = (scope.assuming(supposed(AND(order(low, u), order(u, k)))) for order in (LE, LT))
-            derivative = within.is_plausible(sign) and differentiable(body, u, closed.prove)
-            if derivative and (rising := within.prove(sign)):
+        closed, within = (scope.assuming(supposed(AND(order(low, u), order(u, k)))) for order in (LE, LT))
+        is_smooth = all(head_of(part) in (*SMOOTH, u) for part in subterms([body]) if u in part.free)
+        if guess.slope and is_smooth and (derivative := differentiable(body, u, closed.prove)):
+            law = _rising(term, guess.slope(u), slope(body, u), side=self.side)
+            if rising := conclusion(law, within.prove, within.directly):
                 grown = increases(low, k, u, consequence(LT(low, k)), derivative, rising)
                 return _unit_step(primitive(low), primitive(k), term, k, side=self.side).given(grown)
         return scope.prove(_ordered(self.side, term, primitive(k) - primitive(low)))
 
 
-def _primitives(body: Term, t: Var, count: Term) -> Iterator[list[tuple[Lambda, int]]]:
-    """Groups of guesses at F, each with its cost."""
+def _guesses(body: Term, t: Var, count: Term) -> Iterator[list[Guess]]:
+    """In groups, the simplest first."""
     x = fresh(REAL)
 
     def function(term: Term, shift: Fraction | int = 0) -> Lambda:
         return Lambda(x, without_powers(_smooth(replaced(term, {t: x + shift if shift else x}))))
 
-    if not any(part.height for part in subterms([body])):
+    if is_numeric(body):
         ends = [substitute(body, {t: end}) for end in (count, Number(1))]
-        yield [(function(t * value), 0) for value in (Number(0), *ends)]
+        yield [Guess(function(t * value)) for value in (Number(0), *ends)]
     proposals = import_module("proofs.prover.sums.proposals")  # Sympy takes longer to import than most proofs do.
     for variant in _variants(body, t, count, proposals.leading_term):
         if exact := proposals.closed_form(variant, t):
-            yield [(function(exact), 0)]
+            yield [Guess(function(exact))]
         if integral := proposals.antiderivative(variant, t):
-            yield [(function(integral, shift), _MIDPOINT * (shift == _HALF)) for shift in (0, 1, _HALF)]
+            plain = [Guess(function(integral, shift), function(variant, shift)) for shift in (0, 1)]
+            yield [*plain, Guess(function(integral, _HALF), cost=_MIDPOINT)]
     # The rest of a quickly falling sum is a multiple of its last term, or of t times that.
-    for shape in () if body.height else (body, t * body):
-        yield [(function(-scale * shape), 0) for scale in (Fraction(1, 4), _HALF, 1, 2, 4, 16)]
+    for shape in (body, t * body) if is_numeric(body) else ():
+        yield [Guess(function(-scale * shape)) for scale in (Fraction(1, 4), _HALF, 1, 2, 4, 16)]
 
 
 def _variants(body: Term, t: Var, count: Term, leading: Callable[[Term, Var], Term | None]) -> Iterator[Term]:

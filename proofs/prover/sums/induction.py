@@ -14,7 +14,7 @@ from proofs.prover.core.lazy_facts import Lemma, Promise, supposed
 from proofs.prover.numeric.fingerprint import alike
 from proofs.prover.sums.expansion import expanded, open_cases
 from proofs.prover.sums.folds import ONE, Induction, constant, folds, has_sums, linear, replaced, tidied
-from proofs.prover.sums.scope import Scope
+from proofs.prover.sums.scope import Scope, conclusion
 from proofs.prover.sums.termwise import signs
 
 MAX_DELAY = 12  # Values that are checked one by one before the step takes over.
@@ -102,11 +102,7 @@ def _step(step: Term, scope: Scope) -> Promise | None:
     law = _carried(
         *arguments(before), *arguments(after), balance.left, balance.right, balance.rate, order=head_of(after)
     )
-    for prove in (signed.directly, scope.prove, scope.prove):
-        if not (proof := prove(arguments(law.claim)[0])):
-            return None
-        law = law.given(proof)
-    return expansion.restored(law)
+    return expansion.restored(conclusion(law, signed.directly, scope.prove, scope.prove))
 
 
 def _balance(step: Term, scope: Scope) -> Balance | None:

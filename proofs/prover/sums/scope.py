@@ -45,7 +45,7 @@ class Scope:
     def assuming(self, *hypotheses: Promise) -> Scope:
         parts = (part for hypothesis in hypotheses for part in laws.conjuncts(hypothesis))
         usable = (part for part in parts if FORALL not in map(head_of, subterms([part.claim])))
-        return replace(self, known=(*self.known, *usable))
+        return replace(self, known=tuple({part.claim: part for part in (*self.known, *usable)}.values()))
 
     def deeper(self) -> Scope:
         return replace(self, depth=self.depth + 1)
@@ -76,27 +76,19 @@ class Scope:
 
     def directly(self, goal: Term) -> Promise | None:
         """By the other methods of the prover, to which a sum is just an unknown."""
-        proof = self.evident(goal)
-        for level in dict.fromkeys([ELEMENTARY, self.allowance.level]):
-            proof = proof or self._by_logarithms(goal, level) or self._search(goal, level)
+        proof = self.evident(goal) or self._by_logarithms(goal) or self._search(goal)
         self.budget.spend(1 if proof else _FAILURE)
         return proof
 
-    def _search(self, goal: Term, level: int) -> Promise | None:
-        work = self.allowance.work if level == self.allowance.level else self.allowance.work // 4
-        return search(goal, self._relevant(goal), replace(self.allowance, level=level, work=work))
+    def _search(self, goal: Term) -> Promise | None:
+        return search(goal, self._relevant(goal), replace(self.allowance))
 
-    def _by_logarithms(self, goal: Term, level: int) -> Promise | None:
+    def _by_logarithms(self, goal: Term) -> Promise | None:
         """Products of powers such as (n/e)^n are best compared through their logarithms."""
         sides = arguments(goal)
         if head_of(goal) not in (LE, LT) or not any(map(_is_power, sides)):
             return None
-        step, proofs = _by_logarithms(*sides, order=head_of(goal)), []
-        for need in (LT(0, sides[0]), LT(0, sides[1]), head_of(goal)(*map(LOG, sides))):
-            if not (proof := self._search(need, level)):
-                return None
-            proofs.append(proof)
-        return step.given(*proofs)
+        return conclusion(_by_logarithms(*sides, order=head_of(goal)), *[self._search] * 3)
 
     def _relevant(self, goal: Term) -> list[Promise]:
         """The hypotheses, less those that only bound, on one side, a variable that the goal lacks."""
@@ -136,6 +128,15 @@ class Scope:
 
         possible = [EQ(number, value) for value in values[:-1] if not self.evident(LT(value, number))]
         return self.by_cases(applied(predicate, number), [last, *possible], in_case)
+
+
+def conclusion(law: Promise, *methods: Callable[[Term], Promise | None]) -> Promise | None:
+    """The conclusion of a law, if each method in turn proves one of its premises."""
+    for method in methods:
+        if not (proof := method(arguments(law.claim)[0])):
+            return None
+        law = law.given(proof)
+    return law
 
 
 def is_numeric(term: Term) -> bool:

@@ -16,6 +16,7 @@ from proofs.prover.sums.scope import Scope
 from proofs.prover.sums.termwise import signs
 
 MAX_DEPTH = 4  # Of inductions and comparisons inside one another.
+MAX_COMPARED = 2  # Sums in one goal. A bound on one cannot be tried in floats while others are left.
 
 
 def search(goal: Term, hypotheses: Sequence[Promise], budget: Budget) -> Promise | None:
@@ -56,7 +57,7 @@ def _attempts(goal: Term, scope: Scope) -> Iterator[Promise | None]:
         yield scope.assuming(*signs(goal, scope)).directly(goal)
     if is_comparison(goal) and scope.depth < MAX_DEPTH:
         yield from by_induction(goal, scope.deeper())
-        if head_of(goal) is not EQ:
+        if head_of(goal) is not EQ and len(folds([goal])) <= MAX_COMPARED:
             yield from by_comparison(goal, scope.deeper())
     for step in _restatements(goal):
         proof = scope.prove(arguments(step.claim)[0])
