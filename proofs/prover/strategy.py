@@ -28,7 +28,7 @@ _unequal = Lemma(lambda x, y: implies(OR(LT(x, y), LT(y, x)), NOT(EQ(x, y))))
 _else_second = Lemma(lambda p, q: implies(IMPLIES(NOT(p), q), OR(p, q)))
 _else_first = Lemma(lambda p, q: implies(IMPLIES(NOT(q), p), OR(p, q)))
 _first_or_later = Lemma(lambda i, j: implies(LE(j, i), OR(EQ(i, j), LE(j + 1, i))))
-_tighter = Lemma(lambda u, v, x, y, *, order: implies(LE(v - u, y - x), order(u, v), order(x, y)))
+tighter = Lemma(lambda u, v, x, y, *, order: implies(LE(v - u, y - x), order(u, v), order(x, y)))
 
 
 def search(goal: Term, hypotheses: Sequence[Promise], budget: Budget, depth: int = 0) -> Promise | None:
@@ -61,7 +61,7 @@ def _attempts(context: Context, goal: Term, again: Prove, deeper: Prove) -> Iter
     normal = context.normal(goal)
     split = _split(context, laws.right(normal))
     yield context.follows(goal, 2 if split else FEW_LEMMAS)
-    for step in _restatements(goal):
+    for step in restatements(goal):
         proof = again(arguments(step.claim)[0], context.hypotheses)
         yield proof and step.given(proof)
     if head_of(goal) in (LE, LT):
@@ -82,7 +82,7 @@ def _attempts(context: Context, goal: Term, again: Prove, deeper: Prove) -> Iter
         yield laws.by_cases(first, lambda case: deeper(goal, [*context.hypotheses, case]))
 
 
-def _restatements(goal: Term) -> list[Promise]:
+def restatements(goal: Term) -> list[Promise]:
     """Implications that reduce a negation, an equation or a disjunction to inequalities."""
     head, args = head_of(goal), arguments(goal)
     if head is NOT and is_comparison(args[0]):
@@ -118,8 +118,8 @@ def _first_integer(context: Context, goal: Term) -> Promise | None:
 
 def _by_weakening(context: Context, goal: Term, prove: Prove) -> Promise | None:
     """Put a bound in place of each floor and ceiling, or one operand in place of a maximum or a minimum."""
-    for other in islice(_weakened(goal), MAX_WEAKENINGS if context.sample.size else 0):
-        step = _tighter(*arguments(other), *arguments(goal), order=head_of(goal))
+    for other in islice(weakened(goal), MAX_WEAKENINGS if context.sample.size else 0):
+        step = tighter(*arguments(other), *arguments(goal), order=head_of(goal))
         is_tighter, rest = arguments(step.claim)
         stronger = arguments(rest)[0]
         gain = arguments(is_tighter)[1] - arguments(is_tighter)[0]
@@ -130,12 +130,12 @@ def _by_weakening(context: Context, goal: Term, prove: Prove) -> Promise | None:
     return None
 
 
-def _weakened(term: Term) -> Iterator[Term]:
+def weakened(term: Term) -> Iterator[Term]:
     """Every way to replace some of them, the simplest results first."""
     if not isinstance(term, App) or is_unknown(term) or term.head is IF:
         yield term
         return
-    for args in product(*(islice(_weakened(arg), MAX_WEAKENINGS) for arg in term.args)):
+    for args in product(*(islice(weakened(arg), MAX_WEAKENINGS) for arg in term.args)):
         if term.head in (MAX, MIN):
             yield from args
         elif term.head in (FLOOR, CEILING):

@@ -64,8 +64,9 @@ def _with_calls(tokens: list[Token]) -> list[Token]:
         if is_call and inside(tokens, index + 1).count("COMMA") == 2 and not _follows_operand(tokens[:index]):
             tokens[index] = replace(token, terminal="FUNCTION")
         elif token.terminal == "WORD" and not token.subscript and bracket.value == "(":
-            if meaning := _CALLED.get((token.value, 1 + inside(tokens, index + 1).count("COMMA"))):
-                tokens[index] = replace(token, terminal=meaning[0], value=meaning[1])
+            count = 1 + inside(tokens, index + 1).count("COMMA")
+            terminal, value = _CALLED.get((token.value, count), ("WORD", token.value))
+            tokens[index] = replace(token, terminal=terminal, value=value)
     return tokens
 
 

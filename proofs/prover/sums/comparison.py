@@ -18,7 +18,7 @@ from proofs.language.structure import applied, arguments, head_of, subterms
 from proofs.prover.calculus.derivatives import SMOOTH, differentiable, increases, slope, without_powers
 from proofs.prover.core import laws
 from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, supposed
-from proofs.prover.strategy import _weakened
+from proofs.prover.strategy import tighter, weakened
 from proofs.prover.sums.expansion import written_out
 from proofs.prover.sums.folds import Induction, folds, last_split_off, replaced, rewritten
 from proofs.prover.sums.scope import Scope, conclusion, is_numeric
@@ -34,7 +34,6 @@ def _ordered(side: int, small: Term, large: Term) -> Term:
     return LE(*(small, large)[::side])
 
 
-_tighter = Lemma(lambda u, v, x, y, *, order: implies(LE(v - u, y - x), order(u, v), order(x, y)))
 _first = Lemma(lambda x, y, c, *, side: implies(EQ(x, y), _ordered(side, x, y + (c - c))))
 _next = Lemma(
     lambda x, y, z, h, u, v, c, *, side: implies(
@@ -87,7 +86,7 @@ class _Comparison:
 
     def _transfer(self, value: Term, bound: Term) -> Promise:
         """The goal for a value of the sum, if the gap between its sides is no less than for the bound."""
-        return _tighter(*arguments(self._with(bound)), *arguments(self._with(value)), order=head_of(self.goal))
+        return tighter(*arguments(self._with(bound)), *arguments(self._with(value)), order=head_of(self.goal))
 
     @cached_property
     def _monotone(self) -> tuple[Var, Promise, Scope, Term]:
@@ -198,7 +197,7 @@ def _guesses(body: Term, t: Var, count: Term) -> Iterator[list[Guess]]:
 
 def _variants(body: Term, t: Var, count: Term, leading: Callable[[Term, Var], Term | None]) -> Iterator[Term]:
     """The terms, and simpler ones that may bound them: without rounding, with each logarithm at its greatest, …"""
-    for variant in islice(dict.fromkeys(_weakened(body)), MAX_VARIANTS):
+    for variant in islice(dict.fromkeys(weakened(body)), MAX_VARIANTS):
         yield variant
         logarithms = [part for part in subterms([variant]) if head_of(part) is LOG and t in part.free]
         if logarithms:

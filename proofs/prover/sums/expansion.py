@@ -11,7 +11,17 @@ from proofs.language.ranges import RANGES
 from proofs.language.structure import applied, arguments, head_of, subterms, unfolded, unfolding
 from proofs.prover.core import laws
 from proofs.prover.core.lazy_facts import Promise, consequence, kept
-from proofs.prover.sums.folds import by_equal, constant, folds, has_sums, no_terms, one_more, rewritten, tidied
+from proofs.prover.sums.folds import (
+    by_equal,
+    constant,
+    folds,
+    has_sums,
+    no_terms,
+    one_more,
+    replaced,
+    rewritten,
+    tidied,
+)
 from proofs.prover.sums.scope import Scope
 
 MAX_WRITTEN_OUT, MAX_APART, MAX_STEPS = 120, 8, 400
@@ -86,7 +96,7 @@ def _equations(goal: Term, scope: Scope) -> Iterator[Promise | None]:
 def _counted_from_one(term: Term, scope: Scope) -> Promise | None:
     """The definition of a sum between limits, with the offset of its index tidied."""
     (low, _, terms), fold, shift, j = arguments(term), unfolded(term), fresh(INT), fresh(INT)
-    shifted = Lambda(shift, EQ(term, App(fold.head, (fold.args[0], Lambda(j, applied(terms, j + shift))))))
+    shifted = Lambda(shift, EQ(term, replaced(fold, {arguments(fold)[1]: Lambda(j, applied(terms, j + shift))})))
     same = scope.evident(EQ(tidied(FLOOR(low) - 1), FLOOR(low) - 1))
     return same and by_equal(shifted, same).given(kept(unfolding(term)))
 

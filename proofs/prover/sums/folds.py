@@ -32,7 +32,7 @@ from proofs.prover.core.lazy_facts import Lemma, Promise, axiom_at, consequence,
 from proofs.prover.numeric.floats import is_unknown
 
 ONE = Number(1)
-OPERATIONS = {SUM: ADD, PRODUCT: MUL}
+OPERATIONS: dict[Term, Const] = {SUM: ADD, PRODUCT: MUL}
 EMPTY = {SUM: Number(0), PRODUCT: ONE}
 _RECURSIONS = {SUM: algebra.sum_recursion, PRODUCT: algebra.product_recursion}
 _HEADS = (SUM, PRODUCT, FACTORIAL, BINOMIAL, *RANGES)

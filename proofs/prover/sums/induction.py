@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -50,7 +51,7 @@ def _least(n: Var, scope: Scope) -> Term | None:
     best = None
     for claim in (known.claim for known in scope.known if head_of(known.claim) in (LE, LT)):
         gap = arguments(claim)[1] - arguments(claim)[0]
-        slope = linear(gap).get(n, 0)
+        slope = linear(gap).get(n, Fraction(0))
         if slope <= 0 or n in (bound := tidied(n - (1 / slope) * gap)).free:
             continue
         if (value := constant(bound)) is not None:
@@ -110,7 +111,7 @@ def _balance(step: Term, scope: Scope) -> Balance | None:
     (a, b), (x, y) = map(arguments, arguments(step))
     if not (shared := [fold for fold in folds([a, b]) if fold in folds([x, y])]):
         return None
-    ones = dict.fromkeys(shared, ONE)
+    ones: dict[Term, Term] = dict.fromkeys(shared, ONE)
     a1, b1, x1, y1 = (replaced(side, ones) for side in (a, b, x, y))
     a2, b2, x2, y2 = (replaced(side, ones | {shared[0]: Number(2)}) for side in (a, b, x, y))
     rate = over(y2 - y1 - (x2 - x1), b2 - b1 - (a2 - a1))

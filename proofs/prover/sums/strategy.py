@@ -7,7 +7,7 @@ from proofs.language.structure import applied, arguments, head_of, is_comparison
 from proofs.prover.core import laws
 from proofs.prover.core.budget import Budget
 from proofs.prover.core.lazy_facts import Promise, supposed
-from proofs.prover.strategy import _restatements
+from proofs.prover.strategy import restatements
 from proofs.prover.sums.comparison import by_comparison
 from proofs.prover.sums.expansion import expanded, open_cases
 from proofs.prover.sums.folds import folds, has_sums
@@ -59,6 +59,6 @@ def _attempts(goal: Term, scope: Scope) -> Iterator[Promise | None]:
         yield from by_induction(goal, scope.deeper())
         if head_of(goal) is not EQ and len(folds([goal])) <= MAX_COMPARED:
             yield from by_comparison(goal, scope.deeper())
-    for step in _restatements(goal):
+    for step in restatements(goal):
         proof = scope.prove(arguments(step.claim)[0])
         yield proof and step.given(proof)
