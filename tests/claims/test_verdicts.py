@@ -111,7 +111,7 @@ def test_sympys_assumptions_become_givens():
         ((x <= 0.5,), "float"),
         ((sympy.Symbol("z", odd=True) > 1,), "assumptions"),
         ((x > sympy.Symbol("x", positive=True),), "same name"),
-        ((sympy.Sum(x, (y, 1, 3)) > 0, (), "y"), "index|proof script"),
+        ((sympy.Sum(y, (y, 1, x)) > 0,), "must be a whole number"),
         ((None,), "not a sympy expression"),
         (("x > 0", (), "2"), "not a variable"),
         (("x > 0", (), (), 0), "timeout"),

@@ -148,7 +148,7 @@ def test_the_advised_rewrites_include_what_was_meant(typed):
         (["T_i(t-1) >= 1"], "*"),
         (["N[i] >= 1"], "*"),
         (["x[i+1] >= 1"], "*"),
-        (["KL(p, q) >= K"], "*"),
+        (["TV(p, q) >= T"], "*"),
         ([r"\pi(a) \le 1"], "*"),
         (["1/mk <= m + k"], "write m*k"),
         (["mk_1 <= m + k"], "m*k,"),

@@ -9,8 +9,8 @@ import pytest
 
 from proofs import prover
 from proofs.axioms.grounds import grounds
-from proofs.kernel.terms import AND, EQ, IMPLIES, LE, LT, OR, Var
-from proofs.language.constants import EXP
+from proofs.kernel.terms import ADD, AND, EQ, IMPLIES, LE, LT, MUL, OR, Var
+from proofs.language.constants import EXP, PRODUCT, SUM
 from proofs.prover.calculus.textbook_bounds import MAX_DEGREE, phi_series
 from proofs.prover.core import elementary
 from proofs.prover.core.lazy_facts import Lemma
@@ -21,9 +21,12 @@ CHOICES = {
     "count": (0, 1, 2, 7),
     "degree": range(4),
     "direction": (1, -1),
+    "fold": (SUM, PRODUCT),
     "link": (AND, OR, IMPLIES, EQ),
+    "operation": (ADD, MUL),
     "relation": (LE, LT, EQ),
     "search": [search],
+    "side": (1, -1),
 } | dict.fromkeys(["growth", "order", "start"], (LE, LT))
 
 

@@ -13,7 +13,7 @@ from proofs.language.functions import FUNCTIONS
 from proofs.prover.core.function_facts import FACTS
 from proofs.prover.numeric.floats import Sample
 
-POINTS = [Fraction(text) for text in ("-5/2", "-1/4", "0", "1", "7/3")]
+POINTS = [Fraction(text) for text in ("-5/2", "-1/4", "0", "1/3", "1", "3", "7/3")]
 
 
 def values(head):

@@ -51,7 +51,7 @@ def verdicts(claim: Claim, deadline: float, *, certify: bool = False, glance: in
     case = _Case(claim, deadline - min(_MARGIN, (deadline - time.monotonic()) / 10))
     settle_doubts = partial(case.hunt, Hunt.by_proof, 0.15)
     stages: list[Callable[[], None]] = [
-        case.vet_series,
+        *[case.vet_series] * bool(for_series(claim)),
         partial(case.search, 150),
         partial(case.prove, QUICK, 0.2),
         partial(case.search, 1_500),
