@@ -44,6 +44,8 @@ def check(
     read = _read(claim, _listed(given), _listed(integers), constants=[name])
     for variable in read.variables:
         if variable.name == name:
+            if any(variable in call.term.free for call in read.calls):
+                raise ReadingError(f"the best {best} cannot be found, since an unknown function depends on it")
             return best_constant(deadline, read, variable, certify)
     raise ReadingError(f"the best {best} cannot be found: it is not one variable of {read}")
 

@@ -9,6 +9,8 @@ from proofs.kernel.sorts import INT, OUTCOME
 from proofs.kernel.terms import Const, Lambda, Term, Var
 
 OMEGA = Var("omega", OUTCOME)  # The arbitrary outcome at which a proof's pointwise steps are taken.
+# Ends the name of a variable that stands for a value such as T(1/x), and occurs only as T(1/x) + 0·(1/x).
+GUARDED = "#0"
 
 binder_names: dict[Lambda, str] = {}  # What the author called each bound variable.
 contexts: dict[Const, tuple[Var, ...]] = {}  # The leading parameters of a definition that go without saying.

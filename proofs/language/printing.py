@@ -15,7 +15,7 @@ from proofs.kernel.terms import App, Const, Lambda, Number, Symbol, Term, Var, e
 from proofs.language import authors, constants
 from proofs.language.formats import Latex, MathML, Plain, Text
 from proofs.language.functions import function_of
-from proofs.language.names import OMEGA, bound_variable, contexts, names_in
+from proofs.language.names import GUARDED, OMEGA, bound_variable, contexts, names_in
 from proofs.language.ranges import RANGES
 from proofs.language.structure import arguments, head_of, ranged
 
@@ -146,6 +146,8 @@ class _Printer:
 
     def _arithmetic(self, term: App) -> Piece | None:
         left, right = term.args[0], term.args[-1]
+        if term.head is terms.ADD and isinstance(left, Var) and left.name.endswith(GUARDED):
+            return self._piece(left)
         if term.head is terms.ADD:
             subtracted = _negated(right)
             symbol, right = ("−", subtracted) if subtracted else ("+", right)

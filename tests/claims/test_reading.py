@@ -67,7 +67,6 @@ REFUSALS = {
     r"\Phi^2(x) \le 1": "ambiguous",
     r"\log^+(x) \ge 0": "differs between authors",
     r"x > 0 \text{ for } x \in \mathbb{R}_+": "authors differ",
-    r"\hat\mu_i(t-1) \le 1": "not a known function",
     r"\pi(a) \le 1": "not a function",
     r"x^{(i)} \ge 0": "a power or an index",
     r"2^10 \ge 0": "write ^{10}",

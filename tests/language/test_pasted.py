@@ -145,8 +145,6 @@ def test_the_advised_rewrites_include_what_was_meant(typed):
     [
         (["x <= 0", "x <= eps for all eps > 0"], "=>"),
         (["f(x) >= 0"], "*"),
-        (["T_i(t-1) >= 1"], "*"),
-        (["N[i] >= 1"], "*"),
         (["x[i+1] >= 1"], "*"),
         (["TV(p, q) >= T"], "*"),
         ([r"\pi(a) \le 1"], "*"),

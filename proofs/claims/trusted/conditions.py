@@ -1,7 +1,10 @@
 """What a claim assumes and what it says, as formulas."""
 
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
 from proofs.kernel.sorts import BOOL, KernelError
-from proofs.kernel.terms import AND, IMPLIES, NOT, OR, Term
+from proofs.kernel.terms import AND, EQ, IMPLIES, NOT, OR, Term
 from proofs.language.constants import conjunction
 from proofs.language.domains import guards
 from proofs.language.parsing import Chain, Claim, Statement
@@ -25,7 +28,16 @@ def for_series(claim: Claim) -> list[Term]:
 
 def givens(claim: Claim) -> list[Term]:
     """The givens as they are shown, except that a comparison is true or false only where it is defined."""
-    return [part for given in claim.givens for part in operands(_guarded(given.term, True), AND)]
+    shown = [part for given in claim.givens for part in operands(_guarded(given.term, True), AND)]
+    return [*shown, *_congruences(claim.calls)]
+
+
+def _congruences(calls: Sequence[Chain]) -> Iterator[Term]:
+    """That equal arguments give equal values. Exactly then is there a function that takes the variables' values."""
+    for (first, left), (second, right) in combinations((call.sides for call in calls), 2):
+        if head_of(left) is head_of(right):
+            same = [EQ(a, b) for a, b in zip(arguments(left), arguments(right), strict=True) if a is not b]
+            yield IMPLIES(conjunction([*definedness(left), *definedness(right), *same]), EQ(first, second))
 
 
 def _guarded(formula: Term, in_favour: bool) -> Term:

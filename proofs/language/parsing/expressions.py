@@ -25,6 +25,7 @@ _FENCES = {function.fences: head for head, function in FUNCTIONS.items() if func
 _WEDGES = {"∧", "∨", "\\wedge", "\\vee", "\\land", "\\lor"}
 _COUNTERS = tuple("kmntKNT")  # After x^2, one of these is as likely to be part of the exponent as not.
 _LABEL = re.compile(r"\([1-9]\d{0,2}(\.\d+)*\)(\s*([<>=≤≥≠,;]|\\[lg]e|$)| *[\n\v]|\s+[a-z]{2,}\s)")
+_SECOND_INDEX = re.compile(r"\[([^\[\]]*)\]|\(\s*(\\?\w+(?:\s*[-−+]\s*\d+)?)\s*\)")  # As in N[i][t] and N[i](t − 1).
 COMMAS = "write decimals with a point, and thousands without commas or spaces"
 
 
@@ -53,6 +54,18 @@ class Expressions:
     def _name(self, token: Token) -> Term:
         sums.check_name(self, token)
         return Var(str(token), INT if token in self.indices else REAL)
+
+    def _unknown(self, node: Node) -> Term:
+        name, group = node.children
+        sums.check_name(self, name)
+        if fences(group) not in BRACKETS:
+            raise ReadingError(f"the brackets of {self.quote(node)} do not match")
+        if second := _SECOND_INDEX.match(self._source.text, span(node)[1]):
+            first = self.quote(group.children[1])
+            both = f"{self.quote(name)}({first}, {second[1] or second[2]})"
+            raise ReadingError(f"{self.quote(node)}{second[0]} is ambiguous: write {both}, or a product with *")
+        args = [self.term(item) for item in items(group.children[1])]
+        return Var(str(name), REAL.of(*[REAL] * len(args)))(*args)
 
     def _constant(self, token: Token) -> Term:
         return PI if token == "pi" else EXP(1)

@@ -13,7 +13,8 @@ from proofs.language.parsing.statements import Chain, Compound, Statement, conju
 from proofs.language.parsing.tokens import Source
 from proofs.language.structure import operands
 
-_NUMERIC = ("NUMBER", "NAME", "sum", "product", "signed", "power", "application", "fraction", "factorial", "operator")
+_VALUES = ("NAME", "unknown")  # What may share a relation, as in `x, T(t) > 0`.
+_NUMERIC = ("NUMBER", *_VALUES, "sum", "product", "signed", "power", "application", "fraction", "factorial", "operator")
 _CLAIM_OR_CONDITION = "join two claims with 'and', or put 'for' before a condition"
 _NOTHING = Compound("and", ())  # What `x ∈ ℝ` says.
 
@@ -41,7 +42,7 @@ class Logic:
         first, *others = items(node)
         if others and kind(first) == "chain" and not self._is_range(first) and all(map(self._is_range, others)):
             return self._statement(first), conjuncts(_all(self._list(others)))  # As in `log x < x, x > 0`.
-        if sum(kind(item) != "NAME" for item in items(node)) > 1:
+        if sum(kind(item) not in _VALUES for item in items(node)) > 1:
             self._statement(node)
             raise ReadingError(f"the comma in {self._quote(node)} is ambiguous: {_CLAIM_OR_CONDITION}")
         return self._statement(node), []
@@ -76,9 +77,9 @@ class Logic:
         if fences(node) in BRACKETS:
             return all(map(self._is_range, items(node.children[1])))
         if kind(node) != "chain":
-            return kind(node) == "NAME" or _subject(node, 0) is not None
+            return kind(node) in _VALUES or _subject(node, 0) is not None
         varying = [side for side in node.children[::2] if not _infinite(side) and self.expressions.term(side).free]
-        return [kind(side) for side in varying] == ["NAME"]
+        return len(varying) == 1 and kind(varying[0]) in _VALUES
 
     def givens(self, node: Node) -> list[Statement]:
         return conjuncts(self._any_statement(node))
@@ -127,7 +128,7 @@ class Logic:
         waiting: list[Node] = []
         open_ended: Node = None  # The last statement, if it ended with a variable.
         for index, part in enumerate(parts):
-            if kind(part) == "NAME":
+            if kind(part) in _VALUES:
                 waiting.append(part)
                 continue
             if kind(part) == "NUMBER":
@@ -149,7 +150,7 @@ class Logic:
             statements.append(self._any_statement(part))
             waiting, open_ended = [], part if kind(part) == "chain" and _subject(part, -1) is not None else None
         else:
-            if not waiting or (open_ended is not None and kind(open_ended.children[0]) != "NAME"):
+            if not waiting or (open_ended is not None and kind(open_ended.children[0]) not in _VALUES):
                 return statements + [self._relation(open_ended, {-1: name}) for name in waiting]
         raise ReadingError(f"{self._quote(waiting[0])} is not a statement: compare it with something")
 
@@ -232,7 +233,7 @@ def _all(statements: list[Statement]) -> Statement:
 def _subject(node: Node, end: int) -> Node | None:
     """The variable at one end of a relation."""
     node = node.children[0] if kind(node) == "conjunction" and end == 0 else node
-    return node.children[end] if kind(node) in ("chain", "membership") and kind(node.children[end]) == "NAME" else None
+    return node.children[end] if kind(node) in ("chain", "membership") and kind(node.children[end]) in _VALUES else None
 
 
 def _infinite(node: Node | Term) -> int:

@@ -13,15 +13,19 @@ from lark.lexer import Lexer
 from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import Lambda, Term, Var
 from proofs.language.constants import EXP, PI, is_whole
+from proofs.language.parsing.asymptotics import explained
+from proofs.language.parsing.calls import family
+from proofs.language.parsing.defining import written_out
 from proofs.language.parsing.limits import MAX_DEPTH, MAX_LENGTH, MAX_NESTING, MAX_SIZE, ReadingError
 from proofs.language.parsing.logic import Logic
-from proofs.language.parsing.nodes import Node
+from proofs.language.parsing.nodes import Node, items
 from proofs.language.parsing.punctuation import scan
 from proofs.language.parsing.sharing import bearing_on
 from proofs.language.parsing.spellings import HOW_TO_SUM, check_stars
 from proofs.language.parsing.statements import Chain, Claim, Statement
 from proofs.language.parsing.sums import check_limits
 from proofs.language.parsing.tokens import Source
+from proofs.language.parsing.unknowns import as_variables
 from proofs.language.parsing.words import name_of, resolved
 from proofs.language.printing import text
 from proofs.language.ranges import INFINITY, index_names
@@ -46,8 +50,14 @@ def parse_claim(
     """
     if isinstance(claim, str) and not claim.strip():
         raise ReadingError("the claim is empty")
+    declared = {typed: bool(re.search(r"\w[(\[]", typed)) for typed in integers}
+    given = [*given, *(f"{typed} ∈ ℤ" for typed, is_call in declared.items() if is_call)]
     parts = [claim, *(part for part in given if not isinstance(part, str) or part.strip())]
-    whole = _names(integers)
+    with explained([part for part in parts if isinstance(part, str)]):
+        return _claim(parts, _names(typed for typed, is_call in declared.items() if not is_call), constants, shared)
+
+
+def _claim(parts: Sequence[str | Statement], whole: set[str], constants: Iterable[str], shared: bool) -> Claim:
     asked = [] if shared else sorted(whole)
     built = variables(part.term for part in parts if not isinstance(part, str))
     stored = {variable: stored_name(variable.name) for variable in built}
@@ -55,25 +65,30 @@ def parse_claim(
         raise ReadingError("two symbols are spellings of one name, as eps and epsilon are: rename one of them")
     sources = _sources([part for part in parts if isinstance(part, str)], {*whole, *constants, *stored.values()})
 
-    unread = iter(sources)
+    unread, claim = iter(sources), parts[0]
     statement, conditions = _read(next(unread), Logic.claim) if isinstance(claim, str) else (claim, [])
     givens = [g for part in parts[1:] for g in (_read(next(unread), Logic.givens) if isinstance(part, str) else [part])]
     givens = [*(bearing_on([statement, *conditions], givens) if shared else givens), *conditions]
-    terms = [statement.term, *(given.term for given in givens)]
-    _check_size(terms)
+    _check_size([statement.term, *(given.term for given in givens)])
+    called = {family(v.name) for part in (statement, *givens) for v in part.term.free if v.sort.domain}
+    statements, remarks = written_out([statement, *givens], _check_size)
+    read = as_variables(statements, whole, _subscript)
+    statement, givens = read.statement, [*read.givens]
+    terms = [part.term for part in (statement, *givens, *read.calls)]
 
     whole |= {stored.get(variable, variable.name) for variable in filter(None, map(_declared_whole, givens))}
     whole |= {INFINITY.name, *(stored[variable] for variable in built if variable.sort == INT)}
-    names = {variable: stored.get(variable, variable.name) for variable in variables(terms)}
+    names = {variable: stored.get(variable, variable.name) for variable in variables(terms) if not variable.sort.domain}
     final = {variable: Var(name, INT if name in whole else REAL) for variable, name in names.items()}
     indices = {name for term in terms for name in index_names(term)}
-    unused = [name for name in asked if name not in {*names.values(), *indices}]
-    read = Claim(
-        statement.substituted(final),
-        tuple(given.substituted(final) for given in givens if not _declared_whole(given)),
-        _spellings(sources) | {name: variable.name for variable, name in stored.items()},
-        (*(f"{name} is declared an integer, but does not occur." for name in unused), *_reminders(givens)),
-    )
+    unused = [name for name in asked if name not in {*names.values(), *indices} and family(name) not in called]
+    remarks += [*(f"{name} is declared an integer, but does not occur." for name in unused), *_reminders(givens)]
+    read = replace(
+        read,
+        givens=tuple(given for given in givens if not _declared_whole(given)),
+        spellings={**read.spellings, **_spellings(sources), **{name: v.name for v, name in stored.items()}},
+        remarks=(*read.remarks, *remarks),
+    ).substituted(final)
     return _with_sums_checked(read) if indices else read
 
 
@@ -100,6 +115,11 @@ def _reminders(givens: Sequence[Statement]) -> list[str]:
 
 def _read(source: Source, build: Callable[[Logic, Node], _T]) -> _T:
     return build(Logic(source), _tree(source))
+
+
+def _subscript(typed: str) -> list[Term]:
+    [source] = _sources([typed], set())
+    return _read(source, lambda logic, tree: [logic.expressions.term(item) for item in items(tree)])
 
 
 def stored_name(name: str) -> str:

@@ -154,6 +154,7 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     ),
     r"\bpower(?=\()": "pow",
     rf"{_TEXT}\s*\{{([^{{}}]*)\}}": r"`\1`",
+    rf"`([A-Z][A-Za-z]+)`_({_SCRIPT})": lambda match: f"`{match[1]}_{{{match[2].strip('{}')}}}`",
     r"(?i)\bfor\s+(?:all|any|every|each)\b": "for",
     r"(?i)\bif and only if\b": "iff",
     r"(?i)\b(given|provided|assuming) that\b": r"\1",

@@ -97,14 +97,17 @@ class Claim:
     givens: tuple[Statement, ...]
     spellings: Mapping[str, str] = field(default_factory=dict)  # What the user called a variable, if not its name.
     remarks: tuple[str, ...] = ()  # On what the user may have meant otherwise.
+    calls: tuple[Chain, ...] = ()  # Each says which value of an unknown function a variable stands for.
 
     @property
     def variables(self) -> list[Var]:
-        return variables(statement.term for statement in (self.statement, *self.givens))
+        free = variables(statement.term for statement in (self.statement, *self.givens, *self.calls))
+        return [variable for variable in free if not variable.sort.domain]
 
     def substituted(self, values: Mapping[Var, Term]) -> Claim:
         givens = tuple(given.substituted(values) for given in self.givens)
-        return replace(self, statement=self.statement.substituted(values), givens=givens)
+        calls = tuple(call.substituted(values) for call in self.calls)
+        return replace(self, statement=self.statement.substituted(values), givens=givens, calls=calls)
 
     def __str__(self) -> str:
         """Text that reads back as this very claim."""

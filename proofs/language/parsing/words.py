@@ -15,13 +15,14 @@ from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source,
 
 _CONSTANTS = ("e", "pi")
 _SPECIAL_FUNCTIONS = {name: head.name for head, function in FUNCTIONS.items() for name in function.letters.split()}
+_KNOWN = {*_CONSTANTS, *_SPECIAL_FUNCTIONS}
 _INNER_FUNCTIONS = ("exp", "log", "ln", "sqrt", "max", "min", "abs", "floor", "ceil", "cosh", "sinh", "tanh")
-_FUNCTION_LIKE = re.compile(r"[fghA-Z]|phi|psi|zeta|gamma|Gamma|Psi|Omega|Theta")
+FUNCTION_LIKE = re.compile(r"[fghA-Z]|phi|psi|zeta|gamma|Gamma|Psi|Omega|Theta")
 _GLUED = re.compile(r"(?:[A-Za-z]?(?:log|ln|sqrt))+[a-df-zA-Z]")  # As in nlogn.
 # Two-letter names such as mu and xi turn up by chance inside products of plain letters.
 _PIECES = [*_INNER_FUNCTIONS, "pi", *(name for name in LETTERS if len(name) > 2)]
 _PIECE = re.compile("|".join([*sorted(_PIECES, key=len, reverse=True), "."]))
-_INDEXED = re.compile(r"\(\s*t\s*[-−+]\s*1\s*\)|\[\w\s*[-−+]\s*\d\]")  # As in μ(t − 1) and x[i + 1].
+INDEXED = re.compile(r"\(\s*t\s*[-−+]\s*1\s*\)|\[\w\s*[-−+]\s*\d\]")  # As in μ(t − 1) and x[i + 1].
 _MAX_WORD = 60
 
 
@@ -150,6 +151,14 @@ class _Vocabulary:
         self._plain = {*declared, *(name for _, name, _, after in words if after.terminal not in STARTS_OPERAND)}
         self._uncalled = {*declared, *(name for _, name, _, after in words if after.terminal != "OPEN")}
         self._apart = {name for before, name, it, after in words if not (_is_index(before, it) or _is_index(it, after))}
+        self._numbers = {name for _, name, _, after in words if after.terminal != "OPEN"}
+        self._called = {
+            _base(token)
+            for source in sources
+            for before, token, after in _words([source])
+            if before.terminal != "_SUBSCRIPT" and after.terminal == "OPEN" and name_of(token) not in _KNOWN
+            if self._looks_called(source, token, after)
+        }
 
     def classify(self, source: Source, before: Token, token: Token, after: Token) -> Token:
         if token.terminal != "WORD":
@@ -172,7 +181,8 @@ class _Vocabulary:
         if after.terminal == "OPEN" and after.value in "([{" and before.terminal != "_SUBSCRIPT":
             if name in _SPECIAL_FUNCTIONS and (is_own_name or name not in self._uncalled):
                 return replace(token, terminal="FUNCTION", value=_SPECIAL_FUNCTIONS[name])
-            self._refuse_call(source, token, after)
+            if self._is_call(source, before, token, after):
+                return replace(token, terminal="UNKNOWN", value=name)
         if not _is_letter(token) and not token.subscript:
             beside = before.terminal in ENDS_OPERAND and before.end < token.start
             if name not in self._plain or (beside and self._counts[name] == 1):
@@ -195,14 +205,31 @@ class _Vocabulary:
         if _is_index(token, after) and not {name_of(token), name_of(after)} <= self._apart:
             raise ReadingError(f"{typed}{after.value} may have lost a subscript: write it with _, or a product with *")
 
-    def _refuse_call(self, source: Source, token: Token, bracket: Token) -> None:
+    def _looks_called(self, source: Source, token: Token, bracket: Token) -> bool:
         """A name before a bracket multiplies it, unless the two look like a function and its argument."""
-        name, typed = name_of(token), source.quote(token.start, token.end)
-        held = inside(source.tokens, source.tokens.index(bracket))
-        if bracket.value == "{" and token.in_latex and source.text[bracket.start] == "{":
-            return  # Braces that only group, as in \frac x{2}.
+        name, held = name_of(token), inside(source.tokens, source.tokens.index(bracket))
+        if not _may_hold_arguments(source, token, bracket):
+            return False
         lone, only_called = held in (["WORD"], ["NUMBER"]) or "COMMA" in held, name not in self._uncalled
-        unusual = not _is_letter(token) or _FUNCTION_LIKE.fullmatch(name.partition("_")[0]) or "SIGN" not in held[1:]
-        if lone or (only_called and (unusual or _INDEXED.match(source.text, bracket.start))):
-            product = "" if only_called or "COMMA" in held else f": if it multiplies the bracket, write {typed}*(…)"
-            raise ReadingError(f"{typed} is not a known function{product}")
+        unusual = not _is_letter(token) or FUNCTION_LIKE.fullmatch(name.partition("_")[0]) or "SIGN" not in held[1:]
+        return lone or (only_called and bool(unusual or INDEXED.match(source.text, bracket.start)))
+
+    def _is_call(self, source: Source, before: Token, token: Token, bracket: Token) -> bool:
+        """Beside μ_i(t), μ_j(t + 2) is a call too. A variable's name is called only with several arguments."""
+        name, typed = name_of(token), source.quote(token.start, token.end)
+        is_related = _base(token) in self._called and _may_hold_arguments(source, token, bracket)
+        if not (self._looks_called(source, token, bracket) or (is_related and name not in self._numbers)):
+            return False
+        if "COMMA" in inside(source.tokens, source.tokens.index(bracket)) and bracket.value != "{":
+            return True
+        if name in self._numbers or bracket.value == "{" or (token.in_latex and before.terminal == "_POWER"):
+            raise ReadingError(
+                f"{typed} is not a known function: if it multiplies the bracket, write {typed}*(…), and if it is a "
+                f"function, write {typed}(…) wherever it stands"
+            )
+        return True
+
+
+def _may_hold_arguments(source: Source, token: Token, bracket: Token) -> bool:
+    """LaTeX's braces only group, as in \\frac x{2}."""
+    return bracket.value in "([{" and not (token.in_latex and source.text[bracket.start] == "{")
