@@ -73,7 +73,7 @@ class Checker(Clauses):
             if _integers([weight])[0] <= 0:
                 raise KernelError("a weight in the certificate is not positive")
             root, sides = self._polynomial(q), map(self.side, _integers(literals))
-            terms.append(reduce(self.times, [root, *sides], plus({}, root, weight)))
+            terms.append(reduce(self.times, sides, self.times(root, plus({}, root, weight))))
             hypotheses += literals
             is_positive |= root == ONE and all(literal < 0 for literal in literals)
         for atom, q in multiples:

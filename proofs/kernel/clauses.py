@@ -81,6 +81,7 @@ class Clauses:
         a, b = self.value(left), self.value(right)
         if left.sort == BOOL:
             return self._both(-self._both(a, -b), -self._both(b, -a))
+        self.spend(_size(a) + _size(b))
         return self._is_zero(plus(a, b, -1))
 
     def value(self, term: Term) -> Any:
@@ -137,4 +138,4 @@ class Clauses:
 
 
 def _size(p: Polynomial) -> int:
-    return sum(2 + len(monomial) + (v.numerator * v.denominator).bit_length() // 256 for monomial, v in p.items())
+    return 1 + sum(2 + len(monomial) + (v.numerator * v.denominator).bit_length() // 256 for monomial, v in p.items())

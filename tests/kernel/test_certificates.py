@@ -184,6 +184,7 @@ TOO_MUCH = {
     "a vast number": (f'[["whole", [[{"9" * 100_000}]]]]', "malformed"),
     "a vast product": (json.dumps([["split", WIDE], ["sum", [[1, [3] * 50, [[1]]]], []]]), "too long"),
     "a vast power": (json.dumps([["split", [[10**4000, 0], [1]]], ["sum", [[1, [3] * 10**5, [[1]]]], []]]), "too long"),
+    "a vast product with zero": (json.dumps([["split", WIDE], ["sum", [[1, [-3] * 10**5, []]], []]]), "too long"),
     "endless propagation": (
         json.dumps([["split", [[1, 0]]]] * 9000 + [*LATE, *[["resolvent", -3]] * 9000]),
         "too long",
