@@ -24,7 +24,7 @@ CLIMBS, STEPS_PER_CLIMB = 25, 40
 SECONDS_OF_CHECK = 10
 
 
-def attack(statement: Statement) -> tuple[ConjectureResult, list[Check]]:
+def attack(statement: Statement, certify: bool = False) -> tuple[ConjectureResult, list[Check]]:
     """The verdict, and where there are no exact values the checks against simulation, which cannot certify one."""
     examiner = Examiner(statement._sequent, DIGITS)
 
@@ -38,20 +38,22 @@ def attack(statement: Statement) -> tuple[ConjectureResult, list[Check]]:
     search = _Search(examiner)
     found = search.counterexample()
     failure = (
-        f"false {examiner.failure(search.smallest(found).instance)}" if found else _by_arithmetic(examiner.sequent)
+        f"false {examiner.failure(search.smallest(found).instance)}"
+        if found
+        else _by_arithmetic(examiner.sequent, certify)
     )
     if failure:
         return ConjectureResult(statement.name, statement.label, "refuted", failure), []
     return left_open(search.summary()), []
 
 
-def _by_arithmetic(sequent: Sequent) -> str | None:
+def _by_arithmetic(sequent: Sequent, certify: bool) -> str | None:
     """`check` reaches points that are not round, if the statement is one that it reads."""
     try:
         claim = claim_of(sequent.claim, sequent.givens)
     except ReadingError:
         return None
-    verdict = decide_by(time.monotonic() + SECONDS_OF_CHECK, claim)
+    verdict = decide_by(time.monotonic() + SECONDS_OF_CHECK, claim, certify)
     return f"false\n{verdict.explanation}" if verdict.status == "refuted" else None
 
 

@@ -31,8 +31,11 @@ def save(file: Path, writer: Writer) -> None:
     """Whoever reads the file meanwhile sees the old one or the new one."""
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f"{uuid4().hex}.draft")
-    draft.write_bytes(gzip.compress(writer.text(), mtime=0))
-    draft.replace(file)
+    try:
+        draft.write_bytes(gzip.compress(writer.text(), mtime=0))
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def cached(key: str) -> Table:

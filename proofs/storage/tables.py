@@ -6,7 +6,8 @@ import gzip
 import json
 import re
 import zlib
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +28,7 @@ class Entry(NamedTuple):
 
     fact: Fact
     scope: Collection[Fact]
-    asides: Sequence[Fact] = ()  # What its search proved on the way, which later searches may use.
+    asides: Sequence[Fact] = ()  # What its search gave, and then what that proved on the way.
 
 
 class Writer(record.Writer):
@@ -84,14 +85,14 @@ class Table:
     @classmethod
     def read(cls, file: Path) -> Table:
         """A file that cannot be read holds no steps."""
-        try:
-            with gzip.open(file) as stream:
-                content = json.loads(stream.read(MAX_BYTES))
-            return cls(dict(content["steps"]), content["rows"])
-        except (OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, RecursionError):
-            return cls({}, [])
+        with suppress(OSError, EOFError, zlib.error, ValueError, TypeError, LookupError, RecursionError):
+            if file.is_file():  # Opening a pipe would wait for ever.
+                with gzip.open(file) as stream:
+                    content = json.loads(stream.read(MAX_BYTES))
+                return cls(dict(content["steps"]), content["rows"])
+        return cls({}, [])
 
-    def recall(self, key: str, is_at_hand: Callable[[Term], bool]) -> tuple[Fact, Iterable[Fact | None]]:
+    def recall(self, key: str, is_at_hand: Callable[[Term], bool]) -> tuple[Fact, Iterator[Fact | None]]:
         """A step's fact, and lazily its asides."""
         root, needs, asides = self.steps[key]
         gone = {claim for claim in map(self._value, needs) if not is_at_hand(claim)}

@@ -225,6 +225,9 @@ class Proof:
 
     def _run(self, script: Callable[[Proof], None], place: str) -> Accepted:
         fact, *definedness = map(self._with_lemmas_proved, self._steps_of(script, place))
+        for statement, lemma in self._lemmas.items():  # Even a step that the claim does not need is shown as proved.
+            if lemma not in self._automatic and any(statement in step.hypotheses for step in self._memory.originals):
+                lemma.fact(self._memory.mode)
         return Accepted(self._sequent, self._closed(fact), tuple(definedness))
 
     def _steps_of(self, script: Callable[[Proof], None], place: str) -> list[Fact]:
@@ -245,7 +248,9 @@ class Proof:
         return [fact, *definedness]
 
     def _check_consistent(self, place: str) -> None:
-        if fact := contradiction(self._sequent.givens, [*self._shown, *self._scope.facts], self._search()):
+        if fact := contradiction(
+            self._sequent.givens, [*self._shown, *self._scope.facts, *self._memory.originals], self._search()
+        ):
             self._with_lemmas_proved(fact)  # A false lemma is not the givens' fault.
             raise ProofError(f"{place}: the hypotheses of {self._name} contradict each other")
 

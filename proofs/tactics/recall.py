@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -10,7 +10,7 @@ from hashlib import sha256
 from proofs.axioms.grounds import grounds
 from proofs.certifying.facts import certified
 from proofs.kernel import record
-from proofs.kernel.rules import Fact, assume, discharge, modus_ponens
+from proofs.kernel.rules import Fact
 from proofs.kernel.terms import Term
 from proofs.storage import files
 from proofs.storage.modes import Mode
@@ -27,9 +27,10 @@ class Memory:
         self._givens, self._shipped, self.mode = givens, shipped, mode
         self._asked: Counter[str] = Counter()
         self._citable: dict[Term, Rule] = {}
-        self._asides: list[tuple[Iterable[Fact | None], Scope]] = []
+        self._asides: list[tuple[Iterator[Fact | None], Scope]] = []
         self.keys: list[str] = []
         self.found: dict[str, Entry] = {}  # The steps that were searched for.
+        self.originals: list[Fact] = []  # As the search gave them, before certificates dropped any premises.
         self.cached = 0
         self.uncertified: list[Term] = []
 
@@ -52,8 +53,10 @@ class Memory:
 
         self._restore_asides(search)
         before = set(search.proved.values())
-        fact = certified(find()) if self.mode.certify else find()
-        self.found[key] = Entry(fact, scope.facts, [aside for aside in search.proved.values() if aside not in before])
+        self.originals.append(original := find())
+        fact = certified(original) if self.mode.certify else original
+        asides = [original, *(aside for aside in search.proved.values() if aside not in before)]
+        self.found[key] = Entry(fact, scope.facts, asides)
         if not self._will_do(fact):
             self.uncertified.append(goal)
         elif not self.mode.fresh:
@@ -73,8 +76,10 @@ class Memory:
 
         with suppress(Exception):  # A step that is missing, stale or damaged, in whatever way, is searched for again.
             stored, asides = table.recall(key, lambda claim: may_assume(claim) or bool(scope.knows(claim)))
-            fact = _attached(stored, scope)
+            fact = scope.attached(stored)
             if fact.claim is goal and all(map(may_assume, fact.hypotheses)) and self._will_do(stored):
+                self.originals.append(original := scope.attached(next(asides, None) or stored))
+                self._note_lemmas(original, search)
                 self._note_lemmas(fact, search)
                 self._asides.append((asides, scope))
                 return fact
@@ -87,7 +92,7 @@ class Memory:
         """Leave a search all that it would have had if the earlier steps had been searched for too."""
         for asides, scope in self._asides:
             with suppress(Exception):
-                for fact in (_attached(aside, scope) for aside in asides if aside):
+                for fact in map(scope.attached, filter(None, asides)):
                     self._note_lemmas(fact, search)
                     search.proved[fact.claim] = fact
         self._asides = []
@@ -96,14 +101,6 @@ class Memory:
         for statement, rule in self._citable.items():
             if statement in fact.hypotheses:
                 search.lemmas.setdefault(statement, rule)
-
-
-def _attached(fact: Fact, scope: Scope) -> Fact:
-    """With what the scope knows in the place of assumptions."""
-    for known in scope.facts:
-        if known.claim in fact.hypotheses and known.rule is not assume:
-            fact = modus_ponens(discharge(known.claim, fact), known)
-    return fact
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from proofs.kernel.rules import Fact
+from proofs.kernel.rules import Fact, assume, discharge, modus_ponens
 from proofs.kernel.sorts import OUTCOME
 from proofs.kernel.terms import Term, Var
 from proofs.language.structure import variables
@@ -26,6 +26,13 @@ class Scope:
 
     def under(self, hypotheses: Collection[Term]) -> Scope:
         return Scope(tuple(fact for fact in self.facts if fact.hypotheses.issubset(hypotheses)))
+
+    def attached(self, fact: Fact) -> Fact:
+        """With what is known here in the place of its assumptions."""
+        for known in self.facts:
+            if known.claim in fact.hypotheses and known.rule is not assume:
+                fact = modus_ponens(discharge(known.claim, fact), known)
+        return fact
 
     def knows(self, claim: Term) -> Fact | None:
         return next((fact for fact in self.facts if fact.claim is claim), None)

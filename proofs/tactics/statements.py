@@ -107,7 +107,7 @@ class Statement(Displayed):
 
     @property
     def _standing(self) -> tuple[str, str]:
-        """How far it is established, and why a proof failed. Asking runs nothing."""
+        """How far it is established, and on whose word or why not. Asking runs nothing."""
         return "a conjecture", ""
 
     @property
@@ -129,16 +129,16 @@ class Statement(Displayed):
         return f"{self._title}\n{indent(self._text, '  ')}"
 
     def __str__(self) -> str:
-        standing, failure = self._standing
-        return f"{self._title}: {standing}\n{indent(self._text, '  ')}\n\n{failure}".rstrip()
+        standing, remark = self._standing
+        return f"{self._title}: {standing}\n{indent(self._text, '  ')}\n\n{remark}".rstrip()
 
     def _repr_markdown_(self) -> str:
-        sequent, (standing, failure) = self._sequent, self._standing
+        sequent, (standing, remark) = self._sequent, self._standing
         rows = [rf"\text{{given}}\quad & {latex(given)}" for given in sequent.givens]
         rows.append(rf"\text{{claim}}\quad & {latex(sequent.claim)}")
         kinds = [f"for {line}"] if (line := sorts(sequent.variables)) else []
         formulas = r"$$\begin{aligned}" + r"\\".join(rows) + r"\end{aligned}$$"
-        parts = _verbatim(f"{self._title}: {standing}", *kinds), formulas, _verbatim(*self._notes, failure)
+        parts = _verbatim(f"{self._title}: {standing}", *kinds), formulas, _verbatim(*self._notes, remark)
         return "\n\n".join(parts).rstrip()
 
 

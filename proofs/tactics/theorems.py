@@ -85,10 +85,10 @@ class Theorem(Statement):
         if not modes or any(theorem._script is self._script for theorem in _under_way):
             return "not yet run", ""
         try:
-            self._derivation(modes[-1])
+            oracles = self._derivation(modes[-1]).accepted.oracles
         except ProofError as error:
             return "failed", str(error)
-        return "proved", ""
+        return "proved", "".join(f"Its arithmetic rests on {oracle}'s word." for oracle in oracles)
 
     @property
     def _rule(self) -> Rule:

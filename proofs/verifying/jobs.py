@@ -52,12 +52,12 @@ def _accepted(theorem: Theorem, derivation: Derivation, mode: Mode) -> TheoremRe
 def examine(statement: Statement, mode: Mode = USUAL) -> tuple[TheoremResult | ConjectureResult, list[Check]]:
     """All that can be said of a user's theorem or conjecture."""
     if not isinstance(statement, Theorem):
-        return attack(statement)
+        return attack(statement, mode.certify)
     result = prove(statement, mode)
     if result.status != "failed":
         checks = cross_check(statement)
         return result if checks or result.message else replace(result, message=why_unchecked(statement)), checks
-    verdict, _ = attack(statement)
+    verdict, _ = attack(statement, mode.certify)
     if verdict.status == "refuted":
         result = replace(result, message=f"{result.message}\nNo proof exists, since it is {verdict.message}")
     return result, []

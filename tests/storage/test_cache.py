@@ -2,18 +2,19 @@
 
 import gzip
 import json
+import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sympy import Abs, exp, log
+from sympy import Abs, Eq, log
 
-from proofs import Always, E, Integrable, P, Proof, ProofError, define, theorem, verify
+from proofs import Always, E, Integrable, P, Proof, ProofError, conjecture, define, theorem, verify
 from proofs.certifying import facts
 from proofs.kernel.rules import assume
 from proofs.kernel.terms import LE, Var
-from proofs.library import Subgaussian, TwoArms, markov, subgaussian_mgf
-from proofs.library.symbols import Delta, X, a, k, sigma, x
+from proofs.library import TwoArms, markov
+from proofs.library.symbols import Delta, X, a, k, x
 from proofs.storage import files
 from proofs.storage.modes import Mode
 from proofs.storage.tables import Entry
@@ -116,12 +117,23 @@ def test_a_new_step_may_use_what_a_recalled_one_proved_on_the_way(searches):
     assert searches() == 1
 
 
-@pytest.mark.parametrize("mode", [Mode(), Mode(certify=True)])
-def test_contradictory_givens_are_refused_on_every_run(mode):
-    given = [Subgaussian(X, sigma), E(exp(3 * X)) > exp(9 * sigma**2 / 2)]
-    for _ in range(2):
-        stated = theorem(given=given, claim=E(exp(3 * X)) <= 0)(lambda proof: proof.conclude(by=subgaussian_mgf))
-        assert "contradict each other" in outcome(stated, mode)
+def test_a_new_step_that_cites_a_failed_theorem_fails_although_the_rest_is_cached():
+    wrong = theorem(given=[x > 0], claim=x > 1)(lambda proof: None)
+    stated = theorem(given=[x > 0], claim=x > -1)
+    assert stated(lambda proof: None).axioms == ()
+    assert "which is not proved" in outcome(stated(lambda proof: proof.have(x > 1, by=wrong)))
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.mark.parametrize("make", ["mkfifo", "mkdir"])
+def test_something_else_in_the_place_of_a_file_is_passed_over(make, step_cache):
+    stated = theorem(given=[x > 0], claim=x > -1)
+    outcome(stated(lambda proof: None))
+    [file] = entries(step_cache)
+    file.unlink()
+    getattr(os, make)(file)
+    assert stated(lambda proof: None).axioms == ()
+    assert [*file.parent.iterdir()] == [file]
 
 
 DAMAGE = {
@@ -189,7 +201,7 @@ def test_the_cache_drops_what_has_gone_unused_for_longest(step_cache, monkeypatc
     entry = Entry(assume(LE(1, Var("x"))), ())
     for age, key in enumerate(["a1", "a2", "a3"]):
         files.remember(key, entry)
-        files.os.utime(files._cache_file(key), (age, age))
+        os.utime(files._cache_file(key), (age, age))
     assert files.cached("a1").steps
     files.remember("a4", entry)
     assert [file.name[:2] for file in entries(step_cache)] == ["a1", "a3", "a4"]
@@ -213,6 +225,16 @@ def test_verify_says_what_rests_on_z3_and_is_undecided_without_a_certificate(mon
     found = verify(theorem(given=[x > 3], claim=x * x > 8)(lambda proof: None), certify=True)
     assert (found.ok, found._has_failed, found.theorems[0].status) == (False, False, "unknown")
     assert "no certificate was found for\n    x² > 8" in str(found).replace("8 < x²", "x² > 8")
+
+
+def test_a_theorem_and_a_refuted_conjecture_say_when_they_rest_on_z3():
+    stated = theorem(given=[x > 3], claim=x * x > 6)(lambda proof: None)
+    assert stated.axioms == ()
+    assert "z3's word" in str(stated)
+    guess = conjecture(given=[x > 0, Eq(x**2, 2)], claim=x**4 < 4)(lambda: None)
+    plain, certified = (verify(guess, certify=flag).conjectures[0] for flag in (False, True))
+    assert (plain.status, "z3" in plain.message) == ("refuted", True)
+    assert (certified.status, "z3" in certified.message) == ("refuted", False)
 
 
 def test_the_command_takes_both_flags(tmp_path, capfd):

@@ -1,7 +1,7 @@
 """Givens that no bandit meets prove nothing, however the contradiction is hidden."""
 
 import pytest
-from sympy import Eq, Sum, exp, log
+from sympy import Eq, Implies, Sum, exp, log
 
 from proofs import Always, E, ForAll, Integrable, P, ProofError, define, theorem
 from proofs.library import (
@@ -13,14 +13,17 @@ from proofs.library import (
     Subgaussian,
     TwoArms,
     etc_exploration_cost,
+    etc_regret,
     etc_two_arm,
+    gap,
     markov,
     pulls,
     pulls_bounded,
     subgaussian_mgf,
     two_arm_gaps,
 )
-from proofs.library.symbols import A, Delta, R, X, best, f, i, j, k, m, mus, n, sigma, x
+from proofs.library.symbols import A, Delta, R, X, a, best, f, i, j, k, m, mus, n, sigma, x
+from proofs.storage.modes import Mode
 from tests.sharing import PROVES_THE_LIBRARY
 
 pytestmark = PROVES_THE_LIBRARY
@@ -38,6 +41,12 @@ def in_two_cases(proof):
         proof.conclude(by=two_arm_gaps)
     with proof.assume(n < 5):
         proof.conclude(by=two_arm_gaps)
+
+
+def far_out(proof):
+    with proof.fix(a), proof.assume(a > 2):
+        proof.have(P(X >= a) <= E(X) / a, by=markov)
+        proof.have(P(X >= a) <= 0)
 
 
 NO_REGRET = Regret(n) <= 0
@@ -65,15 +74,33 @@ CONTRADICTORY = {
     ),
     "through Markov": ([Always(X >= 0), Integrable(X), E(X) <= 1, P(X >= 4) >= 1], P(X >= 4) <= 0, citing(markov)),
     "through a pointwise lemma": ([n >= 0, Always(pulls(i, n) > n)], Always(pulls(i, n) <= 0), citing(pulls_bounded)),
+    "beside a claim that needs no lemma": (
+        [Subgaussian(X, sigma), E(exp(3 * X)) > exp(9 * sigma**2 / 2)],
+        E(exp(3 * X)) > 0,
+        citing(subgaussian_mgf),
+    ),
+    "at the best arm": ([*etc_regret.given, ForAll((i, 1, k), gap(i) > 0)], etc_regret.claim, citing(etc_regret)),
+    "for every arm": (
+        [n >= 1, k >= 1, ForAll((i, 1, k), Always(pulls(i, n) > n))],
+        ForAll((i, 1, k), Always(pulls(i, n) <= 0)),
+        citing(pulls_bounded),
+    ),
+    "inside a block": (
+        [Always(X >= 0), Integrable(X), E(X) <= 1, ForAll(a, Implies(a > 0, 2 * P(X >= a) >= 1))],
+        ForAll(a, Implies(a > 2, P(X >= a) <= 0)),
+        far_out,
+    ),
     "through calculus": ([x > 0, log(1 + x) < 2 * x / (2 + x)], log(1 + x) >= x, citing()),
 }
 
 
 @pytest.mark.parametrize("name", CONTRADICTORY)
-def test_contradictory_givens_are_refused(name):
+@pytest.mark.parametrize("certify", [False, pytest.param(True, marks=pytest.mark.exhaustive)])
+def test_contradictory_givens_are_refused_whether_the_steps_are_new_or_cached(name, certify):
     given, claim, script = CONTRADICTORY[name]
-    with pytest.raises(ProofError, match="contradict each other"):
-        _ = theorem(given=given, claim=claim)(script).axioms
+    for _ in range(2):
+        with pytest.raises(ProofError, match="contradict each other"):
+            theorem(given=given, claim=claim)(script)._derivation(Mode(certify=certify))
 
 
 def test_a_case_that_cannot_occur_is_no_contradiction_among_the_givens():

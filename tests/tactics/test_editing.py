@@ -77,6 +77,8 @@ def test_an_edited_definition_leaves_earlier_theorems_their_meaning(cell):
         "  given x > 0",
         "  claim x < edited#1(x)",
         "  where edited#1(x) := 2·x, an earlier definition",
+        "",
+        "Its arithmetic rests on z3's word.",
     ]
     assert (old.evaluate(x=3), new.evaluate(x=3)) == (6, 1.5)
     assert old.bound != new.bound

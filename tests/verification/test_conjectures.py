@@ -108,7 +108,7 @@ def topic_case(topic):
 
 @pytest.mark.parametrize("topic", [*map(topic_case, load_library())])
 def test_no_statement_of_the_library_is_refuted(topic, brief, monkeypatch):
-    monkeypatch.setattr(conjectures, "_by_arithmetic", lambda statement: None)
+    monkeypatch.setattr(conjectures, "_by_arithmetic", lambda *_: None)
     for theorem in topic.theorems:
         verdict, checks = conjectures.attack(theorem)
         assert verdict.status == "open", verdict
