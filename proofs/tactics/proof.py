@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial, reduce
@@ -129,20 +129,6 @@ class Proof:
         self._record("obtain", (existence.conditions,))
         return self._obtained(existence, exists)
 
-    @contextmanager
-    def _obtained(self, existence: Existence, exists: Fact) -> Iterator[None]:
-        outer = self._scope
-        self._scope = start = reduce(Scope.adding, existence.taken_from(exists), outer)
-        self._depth, self._unopened = self._depth + 1, None
-        try:
-            yield
-            shown = [fact for fact in self._scope.facts if fact not in start.facts]
-        finally:
-            self._scope, self._depth = outer, self._depth - 1
-        for fact in shown:
-            if fact.claim.free.isdisjoint(existence.values):
-                self._learn(reduce(lambda fact, last: last.dropped_from(fact), reversed(existence.witnesses), fact))
-
     def induction(self, variable: Any) -> None:
         """Suppose that, if n ≥ 1, the theorem holds at n − 1. The steps that follow must also cover n ≤ 0."""
         n = to_variable(variable)
@@ -156,17 +142,26 @@ class Proof:
 
     @contextmanager
     def _block(self, variable: Var | None, condition: Term | None) -> Iterator[None]:
+        for fact in (yield from self._shown_under([assume(condition)] if condition else [])):
+            fact = discharge(condition, fact) if condition else fact
+            self._learn(_generalised(variable, fact) if variable else fact)
+
+    @contextmanager
+    def _obtained(self, existence: Existence, exists: Fact) -> Iterator[None]:
+        for fact in (yield from self._shown_under(existence.taken_from(exists))):
+            if fact.claim.free.isdisjoint(existence.values):
+                self._learn(reduce(lambda fact, last: last.dropped_from(fact), reversed(existence.witnesses), fact))
+
+    def _shown_under(self, facts: Iterable[Fact]) -> Generator[None, None, list[Fact]]:
+        """Run the body of a `with` block with these facts at hand, and give those that it adds."""
         outer = self._scope
-        self._scope = start = outer.adding(assume(condition)) if condition else outer
+        self._scope = start = reduce(Scope.adding, facts, outer)
         self._depth, self._unopened = self._depth + 1, None
         try:
             yield
-            shown = [fact for fact in self._scope.facts if fact not in start.facts]
+            return [fact for fact in self._scope.facts if fact not in start.facts]
         finally:
             self._scope, self._depth = outer, self._depth - 1
-        for fact in shown:
-            fact = discharge(condition, fact) if condition else fact
-            self._learn(_generalised(variable, fact) if variable else fact)
 
     def _constrains(self, variable: Var) -> bool:
         return any(variable in hypothesis.free for hypothesis in self._scope.hypotheses)

@@ -73,6 +73,7 @@ TOO_GOOD = {
 PRINCIPAL = ["markov", "subgaussian_tail", "mean_upper_tail", "etc_misorder", "etc_regret", "worst_case_constant"]
 NAMES = [*CORE, *FURTHER, *ADAPTIVE, "worst_case_constant"]
 REDUNDANT = {("etc_two_arm", "Δ ≥ 0"), ("etc_gap_free", "Δ ≥ 0")}  # TwoArms(Δ) implies these.
+REDUNDANT |= {("maximal_subgaussian", "n ≥ 1")}  # With no steps, the event is empty.
 
 
 def case(name, *more, label=""):

@@ -7,7 +7,6 @@ from sympy import Eq, Implies, Lambda, Ne, Sum, exp, floor, log, sqrt
 from proofs import Always, E, Exists, ForAll, Indicator, P, Proof, define, theorem
 from proofs.library import (
     BestArm,
-    IndependentRewards,
     Policy,
     Regret,
     Subgaussian,
@@ -30,7 +29,7 @@ from proofs.library import (
     union_of_two,
 )
 from proofs.library.adaptive.partial_sums import sum_of_decay
-from proofs.library.adaptive.pull_counts import BANDIT, PLAYS_AN_ARM, gaps, over_gaps, regret_from_pulls
+from proofs.library.adaptive.pull_counts import BANDIT, NOISE, PLAYS_AN_ARM, gaps, over_gaps, regret_from_pulls
 from proofs.library.estimates import error
 from proofs.library.symbols import A, Alive, Delta, R, best, c, eps, i, j, k, m, n, s, sigma, t
 from proofs.library.two_arms import worse
@@ -122,11 +121,8 @@ def elimination_stops_pulling(proof: Proof) -> None:
         proof.have(_lingers)
 
 
-_NOISE = [IndependentRewards(), SubgaussianRewards(sigma), sigma > 0]
-
-
 @theorem(
-    given=[*_NOISE, *_ARM, best >= 1, best <= k, Ne(i, best), m >= 1, eps >= 0],
+    given=[*NOISE, *_ARM, best >= 1, best <= k, Ne(i, best), m >= 1, eps >= 0],
     claim=P(_lead(i, best, m) + gap(i) >= eps) <= exp(-m * eps**2 / (4 * sigma**2)),
 )
 def lead_tail(proof: Proof) -> None:
@@ -241,7 +237,7 @@ def elimination_regret(proof: Proof) -> None:
 
 @theorem(
     "ETC with adaptive stopping",
-    given=[TwoArms(Delta), Delta > 0, *BANDIT[1:], Elimination(sigma, log(n))],
+    given=[TwoArms(Delta), Delta > 0, *NOISE, n >= 1, Elimination(sigma, log(n))],
     claim=Regret(n) <= 2 * Delta + sigma**2 * (16 * log(n) + 4) / Delta,
 )
 def adaptive_etc_regret(proof: Proof) -> None:

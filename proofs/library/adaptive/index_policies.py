@@ -26,6 +26,7 @@ from proofs.library import (
 )
 from proofs.library.adaptive.pull_counts import (
     BANDIT,
+    NOISE,
     PLAYS_AN_ARM,
     gaps,
     over_gaps,
@@ -162,7 +163,7 @@ _cap = Lambda(s, sigma * sqrt(2 * c / s))
 
 
 @theorem(
-    given=[*BANDIT[:-1], t >= 2, ForAll((s, 1, t - 2), (w(t, s) >= 0) & (_tail(w(t, s)) <= p))],
+    given=[BestArm(), *NOISE, t >= 2, ForAll((s, 1, t - 2), (w(t, s) >= 0) & (_tail(w(t, s)) <= p))],
     claim=P(_underrated(w, mus(best))) <= (t - 2) * p,
 )
 def best_index_too_low(proof: Proof) -> None:
@@ -179,7 +180,7 @@ def best_index_too_low(proof: Proof) -> None:
 
 
 @theorem(
-    given=[*BANDIT[:-1], i >= 1, i <= k, c >= 0, s >= 1, m * gap(i) ** 2 >= 8 * sigma**2 * c],
+    given=[BestArm(), *NOISE, i >= 1, i <= k, c >= 0, s >= 1, m * gap(i) ** 2 >= 8 * sigma**2 * c],
     claim=P(_overrated(_cap, s, mus(best))) <= exp(-c),
 )
 def worse_index_too_high(proof: Proof) -> None:

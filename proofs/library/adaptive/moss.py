@@ -36,7 +36,7 @@ from proofs.library.adaptive.partial_sums import (
     sum_of_decay,
     sum_of_shares,
 )
-from proofs.library.adaptive.pull_counts import BANDIT, gaps, pulls_add_up
+from proofs.library.adaptive.pull_counts import BANDIT, NOISE, gaps, pulls_add_up
 from proofs.library.adaptive.rewards import FreshRows, arm_shortfalls, row
 from proofs.library.estimates import one_error
 from proofs.library.symbols import A, R, a, b, best, i, j, k, lam, m, mus, n, s, sigma, t, u, x
@@ -184,7 +184,7 @@ def bonus_decays(proof: Proof) -> None:
 
 
 @theorem(
-    given=[*BANDIT[1:-1], i >= 1, i <= k, s >= 1, lam > 0, gap(i) >= 2 * lam * sigma**2, lam * s * b <= 1],
+    given=[*NOISE, i >= 1, i <= k, s >= 1, lam > 0, gap(i) >= 2 * lam * sigma**2, lam * s * b <= 1],
     claim=P(empirical_mean(i, s) + b >= mus(i) + gap(i) / 2) <= exp(1) * exp(-s * lam * gap(i) / 4),
 )
 def index_above_midpoint(proof: Proof) -> None:

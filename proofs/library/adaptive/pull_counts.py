@@ -29,7 +29,8 @@ from proofs.library.adaptive.partial_sums import sum_longer
 from proofs.library.symbols import A, Bs, a, b, i, j, k, m, n, s, sigma, t, x
 from proofs.tactics.transcript import print_derivations
 
-BANDIT = [BestArm(), IndependentRewards(), SubgaussianRewards(sigma), sigma > 0, n >= 1]
+NOISE = [IndependentRewards(), SubgaussianRewards(sigma), sigma > 0]
+BANDIT = [BestArm(), *NOISE, n >= 1]
 PLAYS_AN_ARM = Always(ForAll(t, Implies(t >= 1, (A(t) >= 1) & (A(t) <= k))))
 gaps = Sum(gap(i), (i, 1, k))
 

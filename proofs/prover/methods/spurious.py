@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from proofs.kernel.sorts import BOOL
 from proofs.kernel.terms import EQ, Term
 from proofs.language.constants import INV
 from proofs.language.structure import head_of
@@ -29,7 +30,8 @@ class Bent(Sample):
 
     def _atom(self, term: Term) -> Value:
         context = self._context
-        if head_of(term) is not INV and (canonical := context.simplified(term)) is not term:
+        is_number = term.sort != BOOL  # A quantified formula is an unknown too.
+        if is_number and head_of(term) is not INV and (canonical := context.simplified(term)) is not term:
             return self._value(canonical)
         if term in context.roots:
             degree, equation = context.roots[term]
