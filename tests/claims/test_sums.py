@@ -67,7 +67,7 @@ SLOWER = {
     "sum(1, t=1..n/2) <= n given n in N": ("undefined", {"n": "1"}),
     "x! >= 1 given x >= 0": ("undefined", {"x": "1/2"}),
     "n <= 3 given sum(1/t, t=1..n) <= 3 and n in N": ("refuted", {"n": "4"}),
-    "sum(1/t, t=1..10^100) <= 232": ("proved", None),
+    "sum(1/t^2, t=1..10^100) <= 2": ("proved", None),
     "sum(1/t, t=1..10^100) <= 200": ("refuted", {}),
 }
 

@@ -76,7 +76,9 @@ def test_an_open_extent_is_refused_with_both_spellings(typed, meanings):
     assert [read(f"{way} <= 9").statement for way in ways] == [read(f"{way} <= 9").statement for way in meanings]
 
 
-@pytest.mark.parametrize("texts", [["S >= 1"], ["S < 3"], ["S = 2"], ["S <= S"], ["not (S <= 1)"], ["x <= 1", "S <= x"]])
+@pytest.mark.parametrize(
+    "texts", [["S >= 1"], ["S < 3"], ["S = 2"], ["S <= S"], ["not (S <= 1)"], ["x <= 1", "S <= x"]]
+)
 def test_a_series_is_refused_where_partial_sums_would_say_something_else(texts):
     with pytest.raises(ReadingError, match="partial sums"):
         read(*(text.replace("S", "sum(1/t^2, t=1..oo)") for text in texts))

@@ -13,7 +13,7 @@ from proofs.language.structure import applied, arguments, head_of, opened, range
 Estimate = Callable[[Mapping[Var, arb]], arb]
 
 _MAX_TERMS = 400  # With those of the sums inside.
-_MAX_KEPT = 5_000  # Of a sum whose terms have no parameter, so that each is computed once.
+_MAX_KEPT = 20_000  # Of a sum whose terms have no parameter, so that each is computed once.
 
 
 class Tally:

@@ -19,7 +19,7 @@ from proofs.language.evaluation import EvaluationError, Evaluator
 from proofs.language.printing import plain
 
 _MAX_DECADES = 900  # Beyond this a value is written with a power of ten.
-_FEW = 25  # So many of the smallest integers are all tried.
+_FEW, _MOST = 25, 20_000  # Integers that are all tried, and that are bisected.
 _DIGITS = (1, 2, 3, 5, 8, 12, 18, 30, 60, 200, 700)
 _SIMPLEST_FIRST = "0 1 2 -1 3 4 5 1/2 10 -2 1/4 0.1 -1/2 100 0.01 1e3 1e-3"
 _PLAIN = [Number(Fraction(text)) for text in _SIMPLEST_FIRST.split()]
@@ -132,19 +132,23 @@ def simplest(point: Point, works: Callable[[Point], bool], *, keeping_integers: 
 
 
 def least_integers(point: Point, works: Callable[[Point], bool]) -> Point:
-    """A point that still works, with each positive integer in turn made as small as bisection can make it."""
+    """A point that still works, with each positive integer in turn made as small as it can be."""
     for variable, value in point.items():
-        if variable.sort == INT and isinstance(value, Number) and 0 < value.value < 10**6:
-            counts = range(int(value.value))
-
-            def suits(count: int, point: Point = point, variable: Var = variable) -> bool:
-                return works({**point, variable: Number(count)})
-
-            few = next(filter(suits, counts[:_FEW]), None)
-            least = bisect_left(counts, True, min(_FEW, len(counts)), key=suits) if few is None else few
-            if least < len(counts):
-                return least_integers({**point, variable: Number(least)}, works)
+        is_count = variable.sort == INT and isinstance(value, Number) and value.value > 0
+        if is_count and (smaller := _with_less(point, variable, works)):
+            return least_integers(smaller, works)
     return point
+
+
+def _with_less(point: Point, variable: Var, works: Callable[[Point], bool]) -> Point | None:
+    """The first few integers are tried in turn, also with a plain value for one real variable. Then it bisects."""
+    counts = range(min(Evaluator({}).integer(point[variable]), _MOST))
+    others = [{other: value} for other in point if other.sort != INT for value in _PLAIN]
+    few = ({**point, **change, variable: Number(n)} for n in counts[:_FEW] for change in [{}, *others * (n < 4)])
+    if found := next(filter(works, few), None):
+        return found
+    least = bisect_left(counts, True, min(_FEW, len(counts)), key=lambda n: works({**point, variable: Number(n)}))
+    return {**point, variable: Number(least)} if least < len(counts) else None
 
 
 def _simpler(value: Term, whole: bool) -> list[Term]:

@@ -2,10 +2,11 @@
 
 from decimal import Context, Inexact
 from fractions import Fraction
+from functools import lru_cache
 
 from etc_sim.support.balls import working_bits
 from proofs.claims.trusted.points import Point
-from proofs.kernel.terms import MUL, Number, Term
+from proofs.kernel.terms import MUL, Number, Term, Var
 from proofs.language.balls import Real, enclosure
 from proofs.language.constants import INV, minus
 from proofs.language.domains import guards
@@ -102,6 +103,12 @@ def _rounded(term: Term, point: Point, digits: int) -> str | None:
 
 
 def _value(term: Term, point: Point) -> Real:
+    return _value_at(term, tuple(point.items()))
+
+
+@lru_cache(maxsize=8)  # A long sum is slow.
+def _value_at(term: Term, values: tuple[tuple[Var, Term], ...]) -> Real:
+    point = dict(values)
     try:
         return value(term, point, digits=20)
     except UndecidedError:  # Zero in disguise has no significant digits, and neither has a tall tower.

@@ -12,20 +12,22 @@ import numpy as np
 
 from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import AND, EQ, LE, LT, App, Lambda, Number, Term, Var, fresh, substitute
-from proofs.language.constants import EXP, LOG, POWER, PRODUCT, SUM, implies, total
+from proofs.language.constants import EXP, INV, LOG, POWER, PRODUCT, SUM, implies, total
 from proofs.language.ranges import SUM_BETWEEN
-from proofs.language.structure import applied, arguments, head_of, subterms
+from proofs.language.structure import applied, arguments, atoms, head_of, subterms
 from proofs.prover.calculus.derivatives import SMOOTH, differentiable, increases, slope, without_powers
-from proofs.prover.core import laws
+from proofs.prover.core import laws, oracle
 from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, supposed
+from proofs.prover.numeric.floats import Sample
 from proofs.prover.strategy import tighter, weakened
 from proofs.prover.sums.expansion import written_out
-from proofs.prover.sums.folds import Induction, folds, last_split_off, replaced, rewritten
-from proofs.prover.sums.scope import Scope, conclusion, is_numeric
-from proofs.prover.sums.termwise import as_exponential, signs
+from proofs.prover.sums.folds import Induction, by_equal, constant, folds, replaced, rewritten
+from proofs.prover.sums.scope import Scope, conclusion, is_numeric, last_failure
+from proofs.prover.sums.termwise import as_exponential, peeled, signs
 
 HEADS = (0, 1, 2, 3, 4, 6, 8, 12, 20, 32, 50)  # How many terms may be added up.
 MAX_PLANS, MAX_VARIANTS = 4, 4
+_SLACKS = (*(Fraction(1, 10**digits) for digits in (2, 3, 4, 6)), None)
 _HALF = Fraction(1, 2)
 _MIDPOINT = 10  # The sharper comparison is harder to prove: about as hard as adding up so many more terms.
 
@@ -34,7 +36,8 @@ def _ordered(side: int, small: Term, large: Term) -> Term:
     return LE(*(small, large)[::side])
 
 
-_first = Lemma(lambda x, y, c, *, side: implies(EQ(x, y), _ordered(side, x, y + (c - c))))
+_exactly = Lemma(lambda x, y, *, side: implies(EQ(x, y), _ordered(side, x, y)))
+_first = Lemma(lambda x, y, c, *, side: implies(_ordered(side, x, y), _ordered(side, x, y + (c - c))))
 _next = Lemma(
     lambda x, y, z, h, u, v, c, *, side: implies(
         EQ(z, x + y), _ordered(side, y, v - u), _ordered(side, x, h + (u - c)), _ordered(side, z, h + (v - c))
@@ -57,6 +60,7 @@ class Guess(NamedTuple):
 class Plan(NamedTuple):
     head: int  # How many terms are added up.
     guess: Guess
+    slack: Fraction | None  # By how much each of them may be rounded.
 
 
 def by_comparison(goal: Term, scope: Scope) -> Iterator[Promise | None]:
@@ -70,6 +74,15 @@ def by_comparison(goal: Term, scope: Scope) -> Iterator[Promise | None]:
         if (comparison := _Comparison(goal, fold, side, scope)).would_help():
             yield from map(comparison.carried_out, islice(comparison.plans(), MAX_PLANS))
             return
+
+
+def by_closed_form(goal: Term, scope: Scope) -> Iterator[Promise | None]:
+    """Put its value in the place of a sum, however the goal depends on it."""
+    for fold in folds([goal]):
+        if fold not in arguments(goal) or len(folds([goal])) > 1:
+            value = _summed_inside(fold)
+            equation = None if folds([value]) else scope.prove(EQ(fold, value))
+            yield equation and conclusion(rewritten(goal, equation), scope.prove)
 
 
 @dataclass
@@ -110,54 +123,90 @@ class _Comparison:
         t = trial.index
         body = _summed_inside(applied(terms, t))
         along = self.scope.assuming(trial.within).sample(body, t, count, self.goal)
-        across = self.scope.sample(body, count, self.goal)
-        indices, counts = (np.broadcast_to(s.value(x).middle, s.size) for s, x in ((along, t), (across, count)))
+        across = self.scope.far_sample(count, body, self.goal)
+        counts = np.broadcast_to(across.value(count).middle, across.size)
 
         def planned(guess: Guess) -> Iterator[Plan]:
             primitive = guess.primitive
             step = _ordered(self.side, body, primitive(t) - primitive(t + -1))
-            is_undefined = ~along.is_finite(primitive(t) - primitive(t + -1)) & (indices <= 2)
-            last = indices[along.fails(step) | is_undefined].max(initial=0) if is_numeric(step) else 0
+            last = last_failure(along, step, t) if is_numeric(step) else 0
             for head in (head for head in HEADS if head >= last):
                 first = total([substitute(body, {t: Number(i + 1)}) for i in range(head)])
-                final = self._with(first + (primitive(count) - primitive(Number(head))))
-                if not np.isfinite(across.value(primitive(Number(head))).middle).any():
-                    continue
-                if not is_numeric(final) or not across.fails(final)[counts >= head].any():
-                    yield Plan(head, guess)
-                    return
+                bound = first + (primitive(count) - primitive(Number(head)))
+                if not is_numeric(self._with(bound)):
+                    yield Plan(head, guess, None)
+                elif np.isfinite(across.value(primitive(Number(head))).middle).any():
+                    for slack in _SLACKS:
+                        if not across.fails(self._with(bound + self.side * 2 * head * (slack or 0)))[
+                            counts >= head
+                        ].any():
+                            yield Plan(head, guess, slack)
 
-        for group in _guesses(body, t, count):
-            plans = [plan for guess in group for plan in planned(guess)]
-            yield from sorted(plans, key=lambda plan: plan.head + plan.guess.cost)
+        seen = set()
+        for group in _guesses(body, t, count, is_alone=len(folds([self.goal])) == 1):
+            found = [plan for guess in group if guess not in seen for plan in islice(planned(guess), 1)]
+            seen.update(group)
+            yield from sorted(found, key=lambda plan: plan.head + plan.guess.cost)
 
     def carried_out(self, plan: Plan) -> Promise | None:
-        (count, terms), i = self.fold.args, fresh(INT)
         values = [Number(value) for value in range(plan.head + 1)]
-        goal = Lambda(i, self._with(SUM(i, terms)))
-        return self.scope.by_first_values(goal, count, values, partial(self._beyond, plan))
+        cases = partial(self._at, plan), partial(self._beyond, plan)
+        return self.scope.by_first_values(self.goal, self.fold.args[0], values, *cases)
+
+    def _at(self, plan: Plan, equation: Promise, scope: Scope) -> Promise | None:
+        """The goal, where the sum has so few terms that all are added up."""
+        i, terms, count = fresh(INT), self.fold.args[1], int(constant(laws.right(equation)) or 0)
+        if (head := self._rounded(count, plan.slack)) and scope.is_plausible(self._with(first := self._bound_in(head))):
+            bounded = by_equal(Lambda(i, _ordered(self.side, SUM(i, terms), first)), equation).given(head)
+            return self._concluded(bounded, scope.prove(self._with(first)))
+        return conclusion(by_equal(Lambda(i, self._with(SUM(i, terms))), equation), scope.prove)
 
     def _beyond(self, plan: Plan, ordered: Promise, scope: Scope) -> Promise | None:
         (count, terms), i, start, primitive = self.fold.args, fresh(INT), Number(plan.head), plan.guess.primitive
-        induction, head = Induction(start, count), written_out(self.fold, plan.head)
-        k, first = induction.index, laws.right(head)
-        bound = Lambda(i, first + (primitive(i) - primitive(start)))
-        inside = scope.assuming(induction.within)
+        exact = written_out(self.fold, plan.head)
+        head = self._rounded(plan.head, plan.slack) or _exactly(*arguments(exact.claim), side=self.side).given(exact)
+        induction, first = Induction(start, count), self._bound_in(head)
+        k, bound = induction.index, Lambda(i, first + (primitive(i) - primitive(start)))
         final = scope.prove(self._with(bound(count)))
-        step = final and self._step(applied(terms, k), plan.guess, k, inside)
-        arbitrary, is_bound, signed, need = self._monotone
-        if not (final and step and (monotone := signed.directly(need))):
+        if not (step := final and self._step(applied(terms, k), plan.guess, k, scope.assuming(induction.within))):
             return None
-        last = last_split_off(self.fold, k).given(consequence(LE(1, k), induction.within))
+        last = peeled(self.fold, induction)
         whole, parts = arguments(last.claim)
-        onwards = _next(
-            *arguments(parts), whole, first, primitive(k + -1), primitive(k), primitive(start), side=self.side
-        )
-        base = _first(*arguments(head.claim), primitive(start), side=self.side).given(head)
+        onwards = _next(*arguments(parts), whole, first, *map(primitive, (k + -1, k, start)), side=self.side)
+        base = _first(SUM(start, terms), first, primitive(start), side=self.side).given(head)
         claim = Lambda(i, _ordered(self.side, SUM(i, terms), bound(i)))
-        bounded = induction.concluded(claim, ordered, base, onwards.given(last, step))
-        harder = monotone.discharging(is_bound.claim).for_all(arbitrary).at(bound(count)).given(bounded)
-        return self._transfer(self.fold, bound(count)).given(harder, final)
+        return self._concluded(induction.concluded(claim, ordered, base, onwards.given(last, step)), final)
+
+    def _bound_in(self, bounded: Promise) -> Term:
+        return arguments(bounded.claim)[self.side > 0]
+
+    @cached_property
+    def _no_easier(self) -> Promise | None:
+        arbitrary, is_bound, signed, need = self._monotone
+        proof = signed.directly(need)
+        return proof and proof.discharging(is_bound.claim).for_all(arbitrary)
+
+    def _concluded(self, bounded: Promise, final: Promise | None) -> Promise | None:
+        """The goal, from a bound on the sum and the goal for that bound."""
+        if not (final and self._no_easier):
+            return None
+        bound = self._bound_in(bounded)
+        return self._transfer(self.fold, bound).given(self._no_easier.at(bound).given(bounded), final)
+
+    def _rounded(self, count: int, slack: Fraction | None) -> Promise | None:
+        """A rational bound on the first terms, if they are irrational numbers, since many of those are slow."""
+        terms = [applied(self.fold.args[1], Number(i + 1)) for i in range(count)]
+        if not slack or count < 2 or self.fold.args[1].free or not all(map(is_numeric, terms)):
+            return None
+        values = [float(Sample({}, 1).value(term).middle) for term in terms]
+        if all(atom.head is INV for atom in atoms(terms)) or not np.isfinite(values).all():
+            return None
+        bounds = [Number(slack * (round(Fraction(value) / slack) + self.side)) for value in values]
+        proofs = [self.scope.of_numbers(_ordered(self.side, *pair)) for pair in zip(terms, bounds, strict=True)]
+        claim = _ordered(self.side, SUM(count, self.fold.args[1]), Number(sum(bound.value for bound in bounds)))
+        if not all(proofs):
+            return None
+        return consequence(claim, written_out(self.fold, count), *filter(None, proofs), efforts=oracle.LINEAR)
 
     def _step(self, term: Term, guess: Guess, k: Var, scope: Scope) -> Promise | None:
         """By the mean value theorem, if F′ stays on one side of the term from k − 1 to k. Otherwise as it stands."""
@@ -173,14 +222,14 @@ class _Comparison:
         return scope.prove(_ordered(self.side, term, primitive(k) - primitive(low)))
 
 
-def _guesses(body: Term, t: Var, count: Term) -> Iterator[list[Guess]]:
-    """In groups, the simplest first."""
+def _guesses(body: Term, t: Var, count: Term, *, is_alone: bool) -> Iterator[list[Guess]]:
+    """In groups, the simplest first. Rough ones are for a sum that `is_alone`, as floats then tell which will do."""
     x = fresh(REAL)
 
     def function(term: Term, shift: Fraction | int = 0) -> Lambda:
         return Lambda(x, without_powers(_smooth(replaced(term, {t: x + shift if shift else x}))))
 
-    if is_numeric(body):
+    if is_alone and is_numeric(body):
         ends = [substitute(body, {t: end}) for end in (count, Number(1))]
         yield [Guess(function(t * value)) for value in (Number(0), *ends)]
     proposals = import_module("proofs.prover.sums.proposals")  # Sympy takes longer to import than most proofs do.
@@ -191,7 +240,7 @@ def _guesses(body: Term, t: Var, count: Term) -> Iterator[list[Guess]]:
             plain = [Guess(function(integral, shift), function(variant, shift)) for shift in (0, 1)]
             yield [*plain, Guess(function(integral, _HALF), cost=_MIDPOINT)]
     # The rest of a quickly falling sum is a multiple of its last term, or of t times that.
-    for shape in (body, t * body) if is_numeric(body) else ():
+    for shape in (body, t * body) if is_alone and is_numeric(body) else ():
         yield [Guess(function(-scale * shape)) for scale in (Fraction(1, 4), _HALF, 1, 2, 4, 16)]
 
 

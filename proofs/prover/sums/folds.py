@@ -33,7 +33,7 @@ from proofs.prover.numeric.floats import is_unknown
 
 ONE = Number(1)
 OPERATIONS: dict[Term, Const] = {SUM: ADD, PRODUCT: MUL}
-EMPTY = {SUM: Number(0), PRODUCT: ONE}
+EMPTY: dict[Term, Term] = {SUM: Number(0), PRODUCT: ONE}
 _RECURSIONS = {SUM: algebra.sum_recursion, PRODUCT: algebra.product_recursion}
 _HEADS = (SUM, PRODUCT, FACTORIAL, BINOMIAL, *RANGES)
 _MAX_BITS = 10_000

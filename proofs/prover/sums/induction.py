@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-import numpy as np
-
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import EQ, LE, LT, Lambda, Number, Term, Var
 from proofs.language.constants import implies, over
@@ -14,8 +12,19 @@ from proofs.language.structure import arguments, head_of, variables
 from proofs.prover.core.lazy_facts import Lemma, Promise, supposed
 from proofs.prover.numeric.fingerprint import alike
 from proofs.prover.sums.expansion import expanded, open_cases
-from proofs.prover.sums.folds import ONE, Induction, constant, folds, has_sums, linear, replaced, tidied
-from proofs.prover.sums.scope import Scope, conclusion
+from proofs.prover.sums.folds import (
+    EMPTY,
+    ONE,
+    Induction,
+    by_equal,
+    constant,
+    folds,
+    has_sums,
+    linear,
+    replaced,
+    tidied,
+)
+from proofs.prover.sums.scope import Scope, conclusion, last_failure
 from proofs.prover.sums.termwise import signs
 
 MAX_DELAY = 12  # Values that are checked one by one before the step takes over.
@@ -74,7 +83,10 @@ def _from(start: Term, claim: Lambda, n: Var, scope: Scope) -> Promise | None:
         step = base and _step(induction.step(claim), scope.assuming(induction.within))
         return base and step and induction.concluded(claim, ordered, base, step)
 
-    return scope.by_first_values(claim, n, values, beyond)
+    def at(equation: Promise, scope: Scope) -> Promise | None:
+        return conclusion(by_equal(claim, equation), scope.prove)
+
+    return scope.by_first_values(claim(n), n, values, at, beyond)
 
 
 def _delay(induction: Induction, claim: Lambda, scope: Scope) -> int | None:
@@ -84,11 +96,9 @@ def _delay(induction: Induction, claim: Lambda, scope: Scope) -> int | None:
     if not (balance := _balance(step, inside)) or has_sums(balance):
         return 0
     need = (EQ if head_of(arguments(step)[1]) is EQ else LE)(balance.left, balance.right)
-    sample = inside.sample(need, offset := induction.index - induction.low)
-    offsets = np.broadcast_to(sample.value(offset).middle, sample.size)
-    is_bad = sample.fails(need) | (~sample.is_finite(balance.left - balance.right) & (offsets <= 2))
-    delay = int(offsets[is_bad].max(initial=0))
-    return delay if delay <= MAX_DELAY else None
+    offset = induction.index - induction.low
+    delay = last_failure(inside.sample(need, offset), need, offset)
+    return int(delay) if delay <= MAX_DELAY else None
 
 
 def _step(step: Term, scope: Scope) -> Promise | None:
@@ -111,9 +121,9 @@ def _balance(step: Term, scope: Scope) -> Balance | None:
     (a, b), (x, y) = map(arguments, arguments(step))
     if not (shared := [fold for fold in folds([a, b]) if fold in folds([x, y])]):
         return None
-    ones: dict[Term, Term] = dict.fromkeys(shared, ONE)
-    a1, b1, x1, y1 = (replaced(side, ones) for side in (a, b, x, y))
-    a2, b2, x2, y2 = (replaced(side, ones | {shared[0]: Number(2)}) for side in (a, b, x, y))
+    empty: dict[Term, Term] = {fold: EMPTY[fold.head] for fold in shared}
+    a1, b1, x1, y1 = (replaced(side, empty) for side in (a, b, x, y))
+    a2, b2, x2, y2 = (replaced(side, empty | {shared[0]: Number(2)}) for side in (a, b, x, y))
     rate = over(y2 - y1 - (x2 - x1), b2 - b1 - (a2 - a1))
     context = scope.context(step)
     rate = ONE if alike(rate, ONE) else context.simplified(rate)

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
+import numpy as np
+
 from proofs.kernel.terms import EQ, FALSE, FORALL, LE, LT, MUL, NOT, OR, POW, Term
 from proofs.language.constants import CEILING, EXP, FLOOR, INV, LOG, POWER, implies, total
-from proofs.language.structure import applied, arguments, atoms, head_of, subterms, variables
+from proofs.language.structure import arguments, atoms, head_of, subterms, variables
 from proofs.prover.core import elementary, laws, oracle
 from proofs.prover.core.budget import ELEMENTARY, Budget
 from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, kept
 from proofs.prover.methods.by_definitions import meanings
-from proofs.prover.numeric.floats import Sample, unknowns
+from proofs.prover.numeric.floats import Sample, exactly, unknowns
 from proofs.prover.strategy import FullContext, search
-from proofs.prover.sums.folds import by_equal, linear
+from proofs.prover.sums.folds import linear
+
+InCase = Callable[[Promise, "Scope"], Promise | None]
 
 _FAILURE = 10  # What a goal costs if it is not proved, where one that is proved costs 1.
 _MAX_COST = 400
+_VAST = 1e100
 
 _absurd = Lemma(lambda p: implies(FALSE, p))
 _by_logarithms = Lemma(
@@ -36,6 +42,7 @@ class Scope:
     budget: Budget
     known: tuple[Promise, ...] = ()
     depth: int = 0
+    constants: dict[Term, Promise | None] = field(default_factory=dict)
     _evident: dict[Term, Promise | None] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -71,6 +78,14 @@ class Scope:
     def sample(self, *terms: Term) -> Sample:
         return self.context(*terms).sample
 
+    def far_sample(self, count: Term, *terms: Term) -> Sample:
+        """A sample with copies of its points at a vast count, where a slowly rising sum has neared its limit."""
+        near, growing = self.sample(count, *terms), [part for part, rate in linear(count).items() if rate > 0]
+        far = {u: np.full(near.size, _VAST) if u in growing else value.middle for u, value in near.given.items()}
+        given = {u: exactly(np.concatenate([near.given[u].middle, values])) for u, values in far.items()}
+        both = Sample(given, 2 * near.size, near.solved)
+        return both.only(np.all([np.ones(both.size, bool), *(~both.fails(k.claim) for k in self.known)], axis=0))
+
     def is_plausible(self, goal: Term) -> bool:
         return not (is_numeric(goal) and self.sample(goal).refutes(goal))
 
@@ -79,6 +94,12 @@ class Scope:
         proof = self.evident(goal) or self._by_logarithms(goal) or self._search(goal)
         self.budget.spend(1 if proof else _FAILURE)
         return proof
+
+    def of_numbers(self, goal: Term) -> Promise | None:
+        """A goal without variables, which many cases may share."""
+        if goal not in self.constants:
+            self.constants[goal] = search(goal, [], replace(self.allowance))
+        return self.constants[goal]
 
     def _search(self, goal: Term) -> Promise | None:
         return search(goal, self._relevant(goal), replace(self.allowance))
@@ -99,9 +120,7 @@ class Scope:
                 known = [hypothesis for hypothesis in known if hypothesis not in about]
         return known
 
-    def by_cases(
-        self, goal: Term, cases: Sequence[Term], prove: Callable[[Promise, Scope], Promise | None]
-    ) -> Promise | None:
+    def by_cases(self, goal: Term, cases: Sequence[Term], prove: InCase) -> Promise | None:
         """The cases must evidently cover everything."""
 
         def in_case(case: Promise) -> Promise | None:
@@ -115,19 +134,27 @@ class Scope:
         return split and laws.by_cases(split, in_case)
 
     def by_first_values(
-        self, predicate: Term, number: Term, values: Sequence[Term], beyond: Callable[[Promise, Scope], Promise | None]
+        self, goal: Term, number: Term, values: Sequence[Term], at: InCase, beyond: InCase
     ) -> Promise | None:
-        """P(number), where that is one of the values or beyond the last."""
+        """The number is at one of the values, or at least the last."""
         last = LE(values[-1], number)
-
-        def in_case(case: Promise, scope: Scope) -> Promise | None:
-            if case.claim is last:
-                return beyond(case, scope)
-            proof = scope.prove(applied(predicate, laws.right(case)))
-            return proof and by_equal(predicate, case).given(proof)
-
         possible = [EQ(number, value) for value in values[:-1] if not self.evident(LT(value, number))]
-        return self.by_cases(applied(predicate, number), [last, *possible], in_case)
+        return self.by_cases(
+            goal, [last, *possible], lambda case, scope: (beyond if case.claim is last else at)(case, scope)
+        )
+
+
+def last_failure(sample: Sample, comparison: Term, index: Term) -> float:
+    """The greatest index at which a step seems to fail. Where floats cannot tell, it is taken to go on failing."""
+    indices, (middle, error) = (
+        np.broadcast_to(sample.value(index).middle, sample.size),
+        sample.value(total([*arguments(comparison)])),
+    )
+    fails = sample.fails(comparison)
+    later = indices > indices[fails].max(initial=0)
+    if fails.any() and later.any() and not sample.holds(comparison)[later].any():
+        return math.inf
+    return float(indices[fails | (~np.isfinite(middle + error) & (indices <= 2))].max(initial=0))
 
 
 def conclusion(law: Promise, *methods: Callable[[Term], Promise | None]) -> Promise | None:

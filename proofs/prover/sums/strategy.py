@@ -8,7 +8,7 @@ from proofs.prover.core import laws
 from proofs.prover.core.budget import Budget
 from proofs.prover.core.lazy_facts import Promise, supposed
 from proofs.prover.strategy import restatements
-from proofs.prover.sums.comparison import by_comparison
+from proofs.prover.sums.comparison import by_closed_form, by_comparison
 from proofs.prover.sums.expansion import expanded, open_cases
 from proofs.prover.sums.folds import folds, has_sums
 from proofs.prover.sums.induction import by_induction
@@ -40,6 +40,8 @@ def _prove(goal: Term, scope: Scope) -> Promise | None:
         return first and second and laws.both(first, second)
     if known := scope.evident(goal):
         return known
+    if not scope.is_plausible(goal):
+        return None
     expansion = expanded(goal, scope)
     return expansion.restored(next(filter(None, _attempts(expansion.goal, scope)), None))
 
@@ -59,6 +61,7 @@ def _attempts(goal: Term, scope: Scope) -> Iterator[Promise | None]:
         yield from by_induction(goal, scope.deeper())
         if head_of(goal) is not EQ and len(folds([goal])) <= MAX_COMPARED:
             yield from by_comparison(goal, scope.deeper())
+        yield from by_closed_form(goal, scope.deeper())
     for step in restatements(goal):
         proof = scope.prove(arguments(step.claim)[0])
         yield proof and step.given(proof)
