@@ -74,5 +74,7 @@ def _with_ranges(expr: Any) -> Any:
     for symbol, *limits in expr.limits:
         index, head = TypedSymbol(symbol.name, INT), _RANGES[type(expr)]
         low, high = (TypedSymbol(INFINITY.name, INT) if end is sympy.oo else _with_ranges(end) for end in limits)
-        body = Operator(head.name, head)(low, high, sympy.Lambda(index, body.xreplace({symbol: index})))
+        # Sympy's own constructor would forget the variable of Lambda(t, t).
+        terms = sympy.Expr.__new__(sympy.Lambda, sympy.Tuple(index), body.xreplace({symbol: index}))
+        body = Operator(head.name, head)(low, high, terms)
     return body

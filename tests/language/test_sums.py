@@ -84,6 +84,18 @@ def test_a_series_is_refused_where_partial_sums_would_say_something_else(texts):
         read(*(text.replace("S", "sum(1/t^2, t=1..oo)") for text in texts))
 
 
+@pytest.mark.parametrize(
+    ("texts", "cause"),
+    [
+        (["sum(d, t=1..n) <= 2", "d = 1/t^2"], "not about the index t"),
+        (["kl(p, q) = kl(q, p)", "kl(a, b) = (a - b)^2/2"], "has a meaning already"),
+    ],
+)
+def test_a_given_that_would_not_do_what_it_seems_to_is_refused(texts, cause):
+    with pytest.raises(ReadingError, match=cause):
+        read(*texts)
+
+
 def test_an_exclamation_mark_before_an_equals_sign_is_unequal():
     assert [str(read(text).statement) for text in ("n!=3", "n! = 3")] == ["n ≠ 3", "factorial(n) = 3"]
 

@@ -23,13 +23,11 @@ from proofs.language.parsing.punctuation import scan
 from proofs.language.parsing.sharing import bearing_on
 from proofs.language.parsing.spellings import HOW_TO_SUM, check_stars
 from proofs.language.parsing.statements import Chain, Claim, Statement
-from proofs.language.parsing.sums import check_limits
 from proofs.language.parsing.tokens import Source
 from proofs.language.parsing.unknowns import as_variables
+from proofs.language.parsing.vetting import check_not_redefined, with_sums_checked
 from proofs.language.parsing.words import name_of, resolved
-from proofs.language.printing import text
 from proofs.language.ranges import INFINITY, index_names
-from proofs.language.series import provisos
 from proofs.language.structure import arguments, opened, variables
 
 _T = TypeVar("_T")
@@ -89,22 +87,8 @@ def _claim(parts: Sequence[str | Statement], whole: set[str], constants: Iterabl
         spellings={**read.spellings, **_spellings(sources), **{name: v.name for v, name in stored.items()}},
         remarks=(*read.remarks, *remarks),
     ).substituted(final)
-    return _with_sums_checked(read) if indices else read
-
-
-def _with_sums_checked(claim: Claim) -> Claim:
-    formula, givens = claim.statement.term, [given.term for given in claim.givens]
-    check_limits([formula, *givens])
-    if provisos(formula) is None or INFINITY in variables(givens):
-        raise ReadingError(
-            "a series can be checked only through its partial sums, so only as `series ≤ bound` in the claim, where it "
-            "may be scaled or added to: otherwise write a sum up to n, or up to a number"
-        )
-    remarks = ["A series of nonnegative terms is read as each of its partial sums."] * (INFINITY in formula.free)
-    indices = {name for term in (formula, *givens) for name in index_names(term)}
-    shadowed = [variable for variable in claim.variables if variable.name in indices]
-    remarks += [f"The variable {text(variable)} is not the index of that name." for variable in shadowed]
-    return replace(claim, remarks=(*claim.remarks, *remarks))
+    check_not_redefined(read)
+    return with_sums_checked(read) if indices else read
 
 
 def _reminders(givens: Sequence[Statement]) -> list[str]:

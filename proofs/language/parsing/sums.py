@@ -7,14 +7,13 @@ from typing import Any, NoReturn, Protocol
 
 from lark import Tree
 
-from proofs.kernel.sorts import INT, REAL
+from proofs.kernel.sorts import INT
 from proofs.kernel.terms import ADD, Term, Var
 from proofs.language.parsing.limits import ReadingError
 from proofs.language.parsing.nodes import BRACKETS, Node, fences, items, kind
 from proofs.language.parsing.spellings import HOW_TO_SUM
 from proofs.language.printing import text
-from proofs.language.ranges import INFINITY, PRODUCT_BETWEEN, SUM_BETWEEN, between, ranges
-from proofs.language.structure import arguments, variables
+from proofs.language.ranges import INFINITY, PRODUCT_BETWEEN, SUM_BETWEEN, between
 
 Limits = tuple[str, Term, Term]  # An index, with its first and last values.
 
@@ -85,16 +84,6 @@ def check_name(reader: Reader, name: str) -> None:
                 f"{text(Var(name))} varies with the index {text(Var(index))} in an unknown way: write its formula, or "
                 "use a proof script"
             )
-
-
-def check_limits(terms: list[Term]) -> None:
-    for term in ranges(terms):
-        for limit in arguments(term)[:2]:
-            if limit.sort != INT and (real := [v for v in variables([limit]) if v.sort == REAL]):
-                raise ReadingError(
-                    f"the limit {text(limit)} must be a whole number: declare {text(real[0])} an integer, or round "
-                    "the limit with floor or ceil"
-                )
 
 
 def _folded(reader: Reader, symbol: str, limits: list[tuple[Node, Node | None]], body: Node) -> Term:
