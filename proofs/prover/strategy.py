@@ -1,23 +1,21 @@
 """The order in which methods are tried, and those that reduce a goal to easier ones."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import islice, product
 
-from proofs.kernel.sorts import INT, REAL
-from proofs.kernel.terms import AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, OR, App, Term, fresh
+from proofs.kernel.sorts import INT
+from proofs.kernel.terms import AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, OR, App, Term
 from proofs.language.constants import CEILING, FLOOR, implies
 from proofs.language.structure import arguments, head_of, is_comparison, subterms, variables
 from proofs.prover.algebra.context import Context
-from proofs.prover.algebra.polynomials import power
-from proofs.prover.algebra.solving import isolated
 from proofs.prover.core import laws
 from proofs.prover.core.budget import CALCULUS, Budget, Exhausted
-from proofs.prover.core.function_facts import facts_of
 from proofs.prover.core.lazy_facts import Lemma, Promise, supposed
 from proofs.prover.methods import refinement, rewriting
 from proofs.prover.methods.monotonicity import Prove, by_monotonicity
 from proofs.prover.methods.rewriting import CHOICES, cases
+from proofs.prover.methods.substitution import by_inverse, by_product, by_solving, by_symmetry
 from proofs.prover.numeric.floats import is_unknown
 
 MAX_DEPTH, FEW_LEMMAS, MANY_LEMMAS, MAX_WEAKENINGS, MAX_FIRST_INTEGER = 7, 4, 14, 200, 100
@@ -64,20 +62,28 @@ def _attempts(context: Context, goal: Term, again: Prove, deeper: Prove) -> Iter
     for step in restatements(goal):
         proof = again(arguments(step.claim)[0], context.hypotheses)
         yield proof and step.given(proof)
+    if not context.sample.size:
+        yield by_solving(context, goal, deeper)
     if head_of(goal) in (LE, LT):
         yield _by_weakening(context, goal, deeper)
     if split:
         yield laws.by_cases(split, lambda case: deeper(goal, [*context.hypotheses, case]))
         return
-    if either := next((known for known in context.hypotheses if head_of(known.claim) is OR), None):
+    open_ = [claim for claim, _ in context.known() if head_of(claim) is OR]
+    if either := next((known for known in context.hypotheses if known.claim in open_), None):
         others = [known for known in context.hypotheses if known is not either]
         yield laws.by_cases(either, lambda case: deeper(goal, [*others, case]))
         return
+    by_many_lemmas = cache(partial(context.follows, goal, MANY_LEMMAS))
     if head_of(goal) in (LE, LT) and context.budget.level >= CALCULUS:
-        for method in (_by_substitution, partial(by_monotonicity, written=goal)):
-            proof = method(context, laws.right(normal), prove=deeper)
-            yield proof and laws.backwards(normal, proof)
-    yield context.follows(goal, MANY_LEMMAS)
+        yield by_symmetry(context, goal, again)
+        yield by_product(context, goal, deeper)
+        # Taking one root as the variable only complicates another root of the same variable.
+        roots = [term.free for term in subterms([laws.right(normal)]) if term in context.roots and term.free]
+        methods = (by_inverse, partial(by_monotonicity, cheaper=by_many_lemmas))
+        for method in methods[:: 1 if len(set(roots)) == len(roots) else -1]:
+            yield method(context, goal, deeper)
+    yield by_many_lemmas()
     if context.budget.level >= CALCULUS and (first := _first_integer(context, goal)):
         yield laws.by_cases(first, lambda case: deeper(goal, [*context.hypotheses, case]))
 
@@ -141,25 +147,3 @@ def weakened(term: Term) -> Iterator[Term]:
         elif term.head in (FLOOR, CEILING):
             yield from (args[0], args[0] + (1 if term.head is CEILING else -1))
         yield term.head(*args)
-
-
-def _by_substitution(context: Context, goal: Term, prove: Prove) -> Promise | None:
-    """Take a root, or W, as the variable. Unlike the root, its inverse is smooth at 0."""
-    if not any(map(context.is_transcendental, subterms([goal]))):
-        return None
-    for term in subterms([goal]):
-        if term in context.roots:
-            degree, equation = context.roots[term]
-            inner, s = laws.right(equation), fresh(REAL, "s")
-            condition = AND(LE(0, s), EQ(power(s, degree), inner))
-        elif implicit := facts_of(term).implicit:
-            inner, s = arguments(term)[0], fresh(REAL, "w")
-            condition = AND(implicit(inner, s), EQ(term, s))
-        else:
-            continue
-        if any(map(is_unknown, isolated(inner))):
-            proof = prove(goal, [*(normal for _, normal in context.known()), supposed(condition)])
-            instance = proof and proof.discharging(condition).for_all(s).at(term)
-            met = instance and context.holds(arguments(instance.claim)[0])
-            return instance and met and instance.given(met)
-    return None

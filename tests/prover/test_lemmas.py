@@ -22,6 +22,7 @@ CHOICES = {
     "degree": range(4),
     "direction": (1, -1),
     "fold": (SUM, PRODUCT),
+    "is_finite": (True, False),
     "link": (AND, OR, IMPLIES, EQ),
     "operation": (ADD, MUL),
     "relation": (LE, LT, EQ),

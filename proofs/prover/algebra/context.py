@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import EQ, Term
-from proofs.language.structure import arguments, head_of, is_comparison, subterms
+from proofs.kernel.terms import EQ, NOT, OR, Term
+from proofs.language.constants import minus
+from proofs.language.structure import arguments, atoms, head_of, is_comparison, subterms
+from proofs.prover.algebra.polynomials import factored
 from proofs.prover.algebra.quotients import Field
 from proofs.prover.algebra.solving import isolated
 from proofs.prover.core import laws
@@ -42,10 +44,12 @@ class Context(Field):
         self.meanings = defaultdict[Term, list[Promise]](list)  # What is known of each function's value.
         self.pairs: dict[Term, Promise] = {}  # For some terms a, exp(a) = something.
         self.roots: dict[Term, Root] = {}
-        self._goal = goal
+        self.goal = goal
         self.solved: dict[Term, Promise] = {}  # Equations that get rid of an unknown.
         self._unsolved = [hypothesis for hypothesis in self.hypotheses if not self._solve(hypothesis)]
-        self._waiting = list(self._unsolved)
+        # An unknown's value may be defined only by the hypotheses that do not mention it.
+        involved = {unknown for unknown, equation in self.solved.items() if atoms([laws.right(equation)])}
+        self._waiting = sorted(self._unsolved, key=lambda fact: not involved.isdisjoint(subterms([fact.claim])))
         self._is_reading = False
         self._known: list[tuple[Term, Promise]] = []
         self._sides: dict[Term, Promise | None] = {}
@@ -79,7 +83,7 @@ class Context(Field):
     @cached_property
     def sample(self) -> Sample:
         solved = {unknown: laws.right(equation) for unknown, equation in self.solved.items()}
-        return sample([hypothesis.claim for hypothesis in self._unsolved], [self._goal], solved)
+        return sample([hypothesis.claim for hypothesis in self._unsolved], [self.goal], solved)
 
     def known(self) -> list[tuple[Term, Promise]]:
         """Each hypothesis with its normal form. While one is being read, only the earlier ones are known."""
@@ -88,11 +92,21 @@ class Context(Field):
             try:
                 while self._waiting:
                     hypothesis = self._waiting.pop(0)
-                    self._known.append((hypothesis.claim, self.normalised(hypothesis)))
+                    if not self._is_idle(hypothesis.claim):
+                        self._known.append((hypothesis.claim, self.normalised(hypothesis)))
                     self._sides = {formula: proof for formula, proof in self._sides.items() if proof}
             finally:
                 self._is_reading = False
         return self._known
+
+    def _is_idle(self, claim: Term) -> bool:
+        """Whether a disjunction or an inequation plainly follows from what is known, as most guards do."""
+        if head_of(claim) is OR:
+            return is_comparison(first := arguments(claim)[0]) and bool(self.holds(first))
+        if not (head_of(claim) is NOT and head_of(equation := arguments(claim)[0]) is EQ and is_comparison(equation)):
+            return False
+        top = self.quotient(minus(*arguments(equation))).top
+        return bool(top) and all(self.sign(factor) for factor, _ in factored(top)[1])
 
     def add_root(self, root: Term, degree: int, equation: Promise) -> None:
         self.roots[root] = Root(degree, equation)

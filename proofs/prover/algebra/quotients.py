@@ -219,6 +219,12 @@ class Field(ABC):
             return laws.connected(formula.head, [self.normal(part) for part in formula.args])
         return laws.equivalent(formula)
 
+    def reduced(self, formula: Term) -> Promise:
+        """Like `normal`, and the powers of roots that it multiplies out are rewritten too."""
+        first = self.normal(formula)
+        second = self.normal(laws.right(first))
+        return first if laws.right(second) is laws.right(first) else laws.equivalences(first, second)
+
     def normalised(self, known: Promise) -> Promise:
         return laws.forwards(self.normal(known.claim), known)
 

@@ -67,12 +67,12 @@ def _quotient(top: Term, bottom: Term) -> Term:
     return negative(top) if bottom is Number(-1) else over(top, bottom)
 
 
-def _exponent(term: Term, variable: Var) -> Fraction | None:
+def degree_in(term: Term, variable: Var) -> Fraction | None:
     """The k for which the term is c·variable^k, if there is one."""
     head, args = head_of(term), arguments(term)
     if variable not in term.free or term is variable:
         return Fraction(term is variable)
-    first, last = _exponent(args[0], variable), _exponent(args[-1], variable) if head is MUL else Fraction(0)
+    first, last = degree_in(args[0], variable), degree_in(args[-1], variable) if head is MUL else Fraction(0)
     if first is None or last is None:
         return None
     if head in (POW, POWER):
@@ -82,7 +82,7 @@ def _exponent(term: Term, variable: Var) -> Fraction | None:
 
 def _balance(left: Term, right: Term, variable: Var) -> Term | None:
     """The positive value at which two monomials are equal."""
-    first, second = _exponent(left, variable), _exponent(right, variable)
+    first, second = degree_in(left, variable), degree_in(right, variable)
     if first is None or second is None or first == second or right is _ZERO:
         return None
     if first < second:

@@ -19,6 +19,8 @@ _transitivity = Lemma(lambda x, y, z: implies(EQ(x, y), EQ(y, z), EQ(x, z)))
 _congruence = Lemma(lambda f, x, y: implies(EQ(x, y), EQ(f(x), f(y))))
 _forwards = Lemma(lambda p, q: implies(EQ(p, q), p, q))
 _backwards = Lemma(lambda p, q: implies(EQ(p, q), q, p))
+_equivalences = Lemma(lambda p, q, r: implies(EQ(p, q), EQ(q, r), EQ(p, r)))
+_absurd = Lemma(lambda p, q: implies(p, NOT(p), q))
 _negations = Lemma(lambda p, q: implies(EQ(p, q), EQ(NOT(p), NOT(q))))
 _connection = Lemma(lambda p, q, r, s, *, link: implies(EQ(p, q), EQ(r, s), EQ(link(p, r), link(q, s))))
 _both = Lemma(lambda p, q: implies(p, q, AND(p, q)))
@@ -52,6 +54,15 @@ def forwards(equivalence: Promise, known: Promise) -> Promise:
 
 def backwards(equivalence: Promise, known: Promise) -> Promise:
     return _backwards(*arguments(equivalence.claim)).given(equivalence, known)
+
+
+def equivalences(first: Promise, second: Promise) -> Promise:
+    """p ⟺ r, from p ⟺ q and q ⟺ r."""
+    return _equivalences(*arguments(first.claim), right(second)).given(first, second)
+
+
+def absurd(known: Promise, denial: Promise, claim: Term) -> Promise:
+    return _absurd(known.claim, claim).given(known, denial)
 
 
 def connected(connective: Symbol, equivalences: list[Promise]) -> Promise:

@@ -8,13 +8,14 @@ from functools import reduce
 
 from flint import fmpq_mat
 
-from proofs.kernel.terms import Number, Term
+from proofs.kernel.terms import ADD, Number, Term
 from proofs.language.constants import EXP, LOG
-from proofs.language.structure import arguments, head_of
+from proofs.language.structure import arguments, head_of, operands, subterms
 from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import fraction, leading
 from proofs.prover.core import elementary, laws
 from proofs.prover.core.lazy_facts import Promise
+from proofs.prover.numeric.fingerprint import alike
 
 MAX_ROOT, MAX_FACTORS, MAX_NUMERIC_POWER = 12, 24, 200
 
@@ -32,6 +33,8 @@ def rewrite_exp(context: Context, x: Term) -> Promise | None:
         return context.pairs[x]
     if split := _without_logarithm(context, x):
         return split
+    for part in _parts(context, x):
+        context.quotient(EXP(part))
     known = list(context.pairs.values())
     with_one = [*known, laws.same(EXP(1))] if x.free else known
     found = [c for basis in (known, known[::-1], with_one) if (c := _combination(context, x, basis))]
@@ -41,6 +44,16 @@ def rewrite_exp(context: Context, x: Term) -> Promise | None:
     context.pairs[x] = laws.same(EXP(x))
     context.meanings[EXP(x)].append(elementary.exp_positive(x))
     return None
+
+
+def _parts(context: Context, x: Term) -> list[Term]:
+    """The terms of a sum, if each is an exponent in the goal too. Their exponentials make the simpler basis."""
+    top, bottom = context.quotient(x)
+    parts = operands(context.ring.term(top), ADD)
+    if bottom or len(parts) < 2:
+        return []
+    exponents = [arguments(term)[0] for term in subterms([context.goal]) if head_of(term) is EXP]
+    return parts if all(any(alike(part, other) or alike(-part, other) for other in exponents) for part in parts) else []
 
 
 def _through(context: Context, x: Term, combination: Combination) -> Promise | None:

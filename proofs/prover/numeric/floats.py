@@ -19,6 +19,7 @@ from proofs.language.structure import arguments, exponent_of, head_of, subterms,
 from proofs.prover.core.function_facts import Array, facts_of, unfolds
 
 ROUNDING, UNDERFLOW = 1e-15, 1e-300
+_SIGNS: dict[Term, int] = {Number(1): 1, Number(-1): -1}  # Common factors, and exact ones.
 
 
 class Value(NamedTuple):
@@ -110,6 +111,9 @@ class Sample:
             (a, da), (b, db) = map(self._value, args)
             middle = a + b
             return Value(middle, da + db + ROUNDING * abs(middle))
+        if head is MUL and args[0] in _SIGNS:
+            middle, error = self._value(args[1])
+            return Value(_SIGNS[args[0]] * middle, error)
         if head is MUL:
             (a, da), (b, db) = map(self._value, args)
             middle = a * b
