@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache, reduce
+from typing import Any
 
 from proofs.kernel.clauses import is_interpreted
 from proofs.kernel.rules import Fact, definitions, specialise
@@ -106,3 +107,11 @@ def unfolding(term: Term) -> Fact:
 
 def unfolded(term: Term) -> Term:
     return arguments(unfolding(term).claim)[1]
+
+
+@cache
+def rank(term: Term) -> tuple[Any, ...]:
+    """A key that sorts terms, the shortest first, in the same way in every run."""
+    parts = [*map(rank, [opened(term)[1]] if isinstance(term, Lambda) else arguments(term))]
+    name = head.name.partition("#")[0] if (head := head_of(term)) else ""
+    return 1 + sum(part[0] for part in parts), name, term.value if isinstance(term, Number) else 0, parts

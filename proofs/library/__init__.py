@@ -11,12 +11,14 @@ _TOPICS = {
     "sum_bounded sum_single sum_swap sum_split exp_sum "
     "product_last product_empty product_congruent product_nonnegative product_monotone",
     "expectation": "integrable_linear linearity dominated expectation_monotone expectation_nonnegative expectation_sum "
-    "probability_at_most_one markov chernoff",
+    "integrable_between integrable_of_square probability_at_most_one markov chernoff",
     "independence": "Independent IndependentTable independent_product independent_shifted independent_sum_mgf",
     "subgaussian": "Subgaussian sample_mean subgaussian_mgf subgaussian_tail subgaussian_lower_tail "
     "subgaussian_scaled subgaussian_sum mean_subgaussian mean_upper_tail mean_lower_tail",
     "bandit": "BestArm IndependentRewards SubgaussianRewards Policy gap pulls empirical_mean observed_total Regret "
     "pulls_last pulls_bounded observed_rewards total_pulls regret_decomposition",
+    "series": "sum_first sum_from sum_reversed sum_telescoping sum_geometric sum_geometric_bound cauchy_schwarz "
+    "cauchy_schwarz_roots sum_of_roots sum_of_pulls sum_of_root_pulls",
     "estimates": "weighted_errors two_errors arm_upper_tail arm_lower_tail etc_misorder_sigma etc_misorder",
     "etc": "ETC etc_is_policy etc_observed_mean etc_pulls etc_expected_pulls etc_pull_count "
     "etc_regret_sigma etc_regret",
@@ -27,10 +29,10 @@ _TOPICS = {
     "tuning": "enough_exploration etc_tuned_regret_sigma etc_tuned_regret "
     "etc_worst_case_sigma etc_worst_case etc_unit_gap",
     "refinements": "etc_worst_case_sharp etc_gap_free etc_high_probability",
-    "events": "complement union_of_two union_bound split_on_event integrable_between integrable_of_square "
-    "bounded_expectation jensen_exp",
-    "concentration": "confidence_interval IsMaximum expected_maximum",
-    "hoeffding": "hoeffding_lemma hoeffding_inequality BoundedRewards bounded_rewards_subgaussian etc_bounded_rewards",
+    "events": "complement union_of_two union_bound split_on_event bounded_expectation jensen_exp",
+    "concentration": "independent_chernoff independent_chernoff_exp confidence_interval IsMaximum expected_maximum",
+    "hoeffding": "hoeffding_lemma hoeffding_inequality BoundedRewards bounded_means bounded_gaps "
+    "bounded_rewards_subgaussian etc_bounded_rewards",
     "ucb": "upper_bound UCB ucb_is_policy ucb_pull_count ucb_regret ucb_worst_case",
     "adaptive.partial_sums": "sometime_monotone",
     "adaptive.past": "Causal Known",

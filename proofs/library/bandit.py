@@ -11,7 +11,7 @@ from proofs.library.independence import IndependentTable
 from proofs.library.subgaussian import Subgaussian
 from proofs.library.sums import sum_linear, sum_single, sum_swap
 from proofs.library.symbols import A, R, best, f, i, j, k, m, mus, n, sigma, t
-from proofs.tactics.theorems import theorem
+from proofs.tactics.theorems import routine, theorem
 from proofs.tactics.transcript import print_derivations
 
 BestArm = define(
@@ -79,6 +79,7 @@ def pulls_last(proof: Proof) -> None:
     proof.conclude(by=sum_recursion)
 
 
+@routine
 @theorem(given=[n >= 0], claim=Always((pulls(i, n) >= 0) & (pulls(i, n) <= n)))
 def pulls_bounded(proof: Proof) -> None:
     """Each round adds at most one pull."""

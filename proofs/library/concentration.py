@@ -1,13 +1,17 @@
-"""Confidence intervals, and the expected maximum of subgaussians."""
+"""Chernoff's step for sums, confidence intervals, and the expected maximum of subgaussians."""
 
-from sympy import Abs, Eq, Sum, exp, log, sqrt
+from sympy import Abs, Eq, Lambda, Product, Sum, exp, log, sqrt
 
 from proofs import Always, E, Exists, ForAll, Integrable, P, Proof, define, theorem
 from proofs.library import (
     Independent,
     Subgaussian,
+    chernoff,
     dominated,
+    exp_sum,
+    expectation_nonnegative,
     expectation_sum,
+    independent_sum_mgf,
     integrable_between,
     jensen_exp,
     linearity,
@@ -15,11 +19,43 @@ from proofs.library import (
     mean_upper_tail,
     sample_mean,
     subgaussian_mgf,
+    sum_linear,
     term_le_sum,
     union_of_two,
 )
-from proofs.library.symbols import Xs, Y, delta, i, j, lam, mu, n, sigma
+from proofs.library.symbols import Xs, Y, delta, eps, f, g, i, j, lam, mu, n, sigma
 from proofs.tactics.transcript import print_derivations
+
+_total, _factor = Sum(Xs(j), (j, 1, n)), exp(lam * Xs(j))
+_TERMS = [lam >= 0, Independent(Xs, n), ForAll((j, 1, n), Integrable(_factor))]
+
+
+@theorem(
+    given=[*_TERMS, ForAll((j, 1, n), E(_factor) <= f(j))],
+    claim=P(_total >= eps) <= Product(f(j), (j, 1, n)) * exp(-lam * eps),
+)
+def independent_chernoff(proof: Proof) -> None:
+    """Any bounds on the terms' moment generating functions bound the tail of an independent sum."""
+    mgf, scaled = independent_sum_mgf.at(X=Xs, c=Lambda(j, lam)), Sum(lam * Xs(j), (j, 1, n))
+    proof.have(Eq(exp(lam * _total), exp(scaled)), by=sum_linear)
+    proof.have(Integrable(exp(scaled)), by=mgf)
+    proof.have(Integrable(exp(lam * _total)))
+    (
+        proof.calc(E(exp(lam * _total)))
+        .eq(Product(E(_factor), (j, 1, n)), by=mgf)
+        .le(Product(f(j), (j, 1, n)), by=expectation_nonnegative)
+    )
+    proof.conclude(by=chernoff.at(lam=lam, b=Product(f(j), (j, 1, n))))
+
+
+@theorem(
+    given=[*_TERMS, ForAll((j, 1, n), E(_factor) <= exp(g(j)))],
+    claim=P(_total >= eps) <= exp(Sum(g(j), (j, 1, n)) - lam * eps),
+)
+def independent_chernoff_exp(proof: Proof) -> None:
+    """The same when each bound is an exponential, so that the exponents add."""
+    proof.conclude(by=[independent_chernoff.at(f=Lambda(j, exp(g(j))), lam=lam), exp_sum])
+
 
 _mean, _width = sample_mean(Xs, n), sqrt(2 * sigma**2 * log(2 / delta) / n)
 

@@ -4,15 +4,14 @@ from sympy import Eq, Implies, Sum, exp
 
 from proofs import Always, E, Exists, ForAll, Indicator, Integrable, P, Proof, theorem
 from proofs.library import (
-    dominated,
     exp_above_tangent,
     expectation_sum,
-    integrable_linear,
+    integrable_between,
     linearity,
     sum_nonnegative,
     term_le_sum,
 )
-from proofs.library.symbols import B, Bs, C, X, Y, Z, a, b, i, j, n
+from proofs.library.symbols import B, Bs, C, X, a, b, i, j, n
 from proofs.tactics.transcript import print_derivations
 
 
@@ -41,19 +40,6 @@ def union_bound(proof: Proof) -> None:
 def split_on_event(proof: Proof) -> None:
     """X is at most a in the good case, and at most b on the bad event B."""
     proof.calc(E(X)).le(E(a + b * Indicator(B))).eq(a + b * P(B), by=linearity)
-
-
-@theorem(given=[Integrable(Y), Integrable(Z), Always(Y <= X), Always(X <= Z)], claim=Integrable(X))
-def integrable_between(proof: Proof) -> None:
-    """X − Y is non-negative and dominated by Z − Y."""
-    proof.have(Integrable(X - Y), by=dominated.at(X=X - Y, Y=Z - Y))
-    proof.conclude(by=integrable_linear.at(c=1, X=X - Y, Y=Y))
-
-
-@theorem(given=[Integrable(X**2)], claim=Integrable(X))
-def integrable_of_square(proof: Proof) -> None:
-    """|X| is at most 1 + X², so a variable with a second moment has a mean."""
-    proof.conclude(by=integrable_between.at(Y=-1 - X**2, Z=1 + X**2))
 
 
 @theorem(given=[Always(a <= X), Always(X <= b)], claim=[Integrable(X), a <= E(X), E(X) <= b])

@@ -1,12 +1,12 @@
 """Expectation and probability, up to Markov's inequality."""
 
-from sympy import Eq, Sum, exp
+from sympy import Abs, Eq, Sum, exp
 
 from proofs import Always, E, ForAll, Indicator, Integrable, P, Proof
 from proofs.axioms import expectation as axioms
 from proofs.axioms.algebra import sum_recursion
-from proofs.library.symbols import B, X, Xs, Y, a, b, c, eps, j, lam, n
-from proofs.tactics.theorems import theorem
+from proofs.library.symbols import B, X, Xs, Y, Z, a, b, c, eps, j, lam, n
+from proofs.tactics.theorems import routine, theorem
 from proofs.tactics.transcript import print_derivations
 
 
@@ -22,6 +22,7 @@ def integrable_linear(proof: Proof) -> None:
     proof.conclude(by=axioms.expectation_linear)
 
 
+@routine
 @theorem(given=[Integrable(X), Integrable(Y)], claim=Eq(E(c * X + Y), c * E(X) + E(Y)))
 def linearity(proof: Proof) -> None:
     """Expectation is linear. Cited, this splits an expectation all the way and takes every constant factor out."""
@@ -52,16 +53,39 @@ def probability_nonnegative(proof: Proof) -> None:
     proof.conclude(by=dominated.at(Y=1))
 
 
+@routine
 @theorem(given=[Integrable(X), Always(X >= 0)], claim=E(X) >= 0)
 def expectation_nonnegative(proof: Proof) -> None:
     """A non-negative variable dominates itself."""
     proof.conclude(by=dominated.at(Y=X))
 
 
+@routine
 @theorem(claim=P(B) <= 1)
 def probability_at_most_one(proof: Proof) -> None:
     """An indicator is at most 1."""
     proof.calc(P(B)).le(E(1)).eq(1)
+
+
+@theorem(given=[Integrable(Y), Integrable(Z), Always(Y <= X), Always(X <= Z)], claim=Integrable(X))
+def integrable_between(proof: Proof) -> None:
+    """X − Y is non-negative and dominated by Z − Y."""
+    proof.have(Integrable(X - Y), by=dominated.at(X=X - Y, Y=Z - Y))
+    proof.conclude(by=integrable_linear.at(c=1, X=X - Y, Y=Y))
+
+
+@routine
+@theorem(given=[Integrable(X**2)], claim=Integrable(X))
+def integrable_of_square(proof: Proof) -> None:
+    """|X| is at most 1 + X², so a variable with a second moment has a mean."""
+    proof.conclude(by=integrable_between.at(Y=-1 - X**2, Z=1 + X**2))
+
+
+@routine
+@theorem(given=[Always(Abs(X) <= b)], claim=Integrable(X))
+def integrable_bounded(proof: Proof) -> None:
+    """A bounded variable lies between two constants."""
+    proof.conclude(by=integrable_between.at(Y=-b, Z=b))
 
 
 @theorem(given=[ForAll((j, 1, n), Integrable(Xs(j)))], claim=Integrable(Sum(Xs(j), (j, 1, n))), automatic=True)
@@ -78,6 +102,7 @@ def integrable_sum(proof: Proof) -> None:
         proof.conclude()
 
 
+@routine
 @theorem(given=[ForAll((j, 1, n), Integrable(Xs(j)))], claim=Eq(E(Sum(Xs(j), (j, 1, n))), Sum(E(Xs(j)), (j, 1, n))))
 def expectation_sum(proof: Proof) -> None:
     """Expectation passes through a finite sum."""

@@ -16,13 +16,15 @@ from proofs.library import (
     etc_regret_sigma,
     exp_below_chord,
     expectation_sum,
+    gap,
     independent_shifted,
     linearity,
     mean_upper_tail,
     sample_mean,
     sum_linear,
 )
-from proofs.library.symbols import R, X, Xs, a, b, eps, i, j, k, lam, m, mus, n, p, x
+from proofs.library.symbols import R, X, Xs, a, b, best, eps, i, j, k, lam, m, mus, n, p, x
+from proofs.tactics.theorems import routine
 from proofs.tactics.transcript import print_derivations
 
 
@@ -89,6 +91,21 @@ BoundedRewards = define(
     context=[k, mus, R],
     doc="Each reward lies in [0, 1], and those of arm i have mean μ(i).",
 )
+
+
+@routine
+@theorem(given=[BoundedRewards(), i >= 1, i <= k], claim=[mus(i) >= 0, mus(i) <= 1])
+def bounded_means(proof: Proof) -> None:
+    """An arm's mean is that of its first reward."""
+    proof.unfold(BoundedRewards)
+    proof.have(Eq(E(R(i, 1)), mus(i)))
+    proof.conclude(by=bounded_expectation.at(X=R(i, 1), a=0, b=1))
+
+
+@theorem(given=[BestArm(), BoundedRewards(), i >= 1, i <= k], claim=[gap(i) >= 0, gap(i) <= 1])
+def bounded_gaps(proof: Proof) -> None:
+    """Both means lie in [0, 1]."""
+    proof.conclude(by=[bounded_means.at(i=i), bounded_means.at(i=best), BestArm])
 
 
 @theorem(given=[BoundedRewards()], claim=SubgaussianRewards(Rational(1, 2)))

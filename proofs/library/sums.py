@@ -5,7 +5,7 @@ from sympy import Eq, Max, Product, Sum, exp
 from proofs import ForAll, Indicator, Proof
 from proofs.axioms.algebra import product_recursion, sum_recursion
 from proofs.library.symbols import c, f, g, h, i, j, k, m, n
-from proofs.tactics.theorems import theorem
+from proofs.tactics.theorems import routine, theorem
 from proofs.tactics.transcript import print_derivations
 
 
@@ -50,6 +50,7 @@ def sum_congruent(proof: Proof) -> None:
     proof.conclude(by=sum_recursion)
 
 
+@routine
 @theorem(claim=Eq(Sum(c * f(j) + g(j), (j, 1, n)), c * Sum(f(j), (j, 1, n)) + Sum(g(j), (j, 1, n))))
 def sum_linear(proof: Proof) -> None:
     """Sums are linear. Cited, this splits a sum all the way and takes every constant factor out."""
@@ -57,6 +58,7 @@ def sum_linear(proof: Proof) -> None:
     proof.conclude(by=sum_recursion)
 
 
+@routine
 @theorem(given=[ForAll((j, 1, n), f(j) >= 0)], claim=Sum(f(j), (j, 1, n)) >= 0)
 def sum_nonnegative(proof: Proof) -> None:
     """A sum of non-negative terms."""
@@ -138,6 +140,7 @@ def product_congruent(proof: Proof) -> None:
     proof.conclude(by=product_recursion)
 
 
+@routine
 @theorem(given=[ForAll((j, 1, n), f(j) >= 0)], claim=Product(f(j), (j, 1, n)) >= 0)
 def product_nonnegative(proof: Proof) -> None:
     """A product of non-negative factors."""

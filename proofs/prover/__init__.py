@@ -7,12 +7,13 @@ from dataclasses import replace
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import Term
-from proofs.language.structure import atoms, is_comparison
+from proofs.language.structure import atoms, is_comparison, rank
 from proofs.prover.algebra.context import Search
 from proofs.prover.core.budget import ELEMENTARY, FULL, QUICK, Budget, Exhausted
 from proofs.prover.core.lazy_facts import kept
 from proofs.prover.methods import by_definitions
 from proofs.prover.numeric.floats import is_unknown
+from proofs.prover.numeric.relevance import selections
 from proofs.prover.strategy import search
 from proofs.prover.sums.folds import has_sums, is_explicit
 
@@ -22,12 +23,30 @@ MAX_EQUATIONS = 6
 _WORK = {QUICK: 0, ELEMENTARY: 150, FULL: 600}
 
 
-def prove(goal: Term, premises: Sequence[Fact], level: int, deadline: float | None = None) -> Fact | None:
-    """A fact that claims `goal` under the premises' hypotheses, or None. `deadline` is on the monotonic clock."""
-    budget = Budget(level, _WORK[level], deadline)
+Question = tuple[Term, tuple[Term, ...], int]
+
+
+def prove(
+    goal: Term, premises: Sequence[Fact], level: int, deadline: float | None = None, failed: set[Question] | None = None
+) -> Fact | None:
+    """A fact that claims `goal` under the premises' hypotheses, or None. Their order makes no difference.
+
+    `deadline` is on the monotonic clock. What has `failed` is not tried again.
+    """
+    facts, failed = {premise.claim: premise for premise in reversed(premises)}, set() if failed is None else failed
+    claims = sorted(dict.fromkeys(premise.claim for premise in premises), key=rank)
+    for chosen in [claims] if level == QUICK else selections(goal, claims):
+        if (question := (goal, tuple(chosen), level)) not in failed:
+            if fact := _from_all(goal, [facts[claim] for claim in chosen], Budget(level, _WORK[level], deadline)):
+                return fact
+            failed.add(question)
+    return None
+
+
+def _from_all(goal: Term, premises: Sequence[Fact], budget: Budget) -> Fact | None:
     if not budget.seconds:
         return None
-    if level == QUICK:
+    if budget.level == QUICK:
         return by_definitions.search(goal, premises, budget.seconds)
     if has_sums([goal]) and is_explicit(goal):
         from proofs.prover.sums import strategy  # Most claims have no sums, and need not wait for this.
@@ -38,7 +57,7 @@ def prove(goal: Term, premises: Sequence[Fact], level: int, deadline: float | No
     opaque = [atom for atom in atoms([goal, *(premise.claim for premise in premises)]) if is_unknown(atom)]
     needed = [need for _, needs in by_definitions.twins(opaque) for need in needs if is_comparison(need)]
     equations = [fact for need in needed[:MAX_EQUATIONS] if (fact := _derived(need, premises, budget))]
-    if equations and (fact := prove(goal, [*premises, *equations], QUICK, deadline)):
+    if equations and (fact := prove(goal, [*premises, *equations], QUICK, budget.deadline)):
         return fact
     return _derived(goal, [*premises, *equations, *by_definitions.congruences(opaque)], budget)
 

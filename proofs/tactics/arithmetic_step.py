@@ -13,6 +13,8 @@ from proofs.language.structure import arguments, head_of, is_transparent, subter
 from proofs.prover.numeric.fingerprint import alike
 from proofs.tactics.clauses import is_condition, is_elementary, is_structured
 
+failed: set[prover.Question] = set()  # In the step at hand, whose searches ask much the same.
+
 
 def is_abbreviation(term: Term) -> bool:
     return is_transparent(term) and not is_elementary(term)
@@ -25,7 +27,7 @@ def reachable(terms: Sequence[Term]) -> list[Term]:
     return list(dict.fromkeys([*found, *reachable(inside)])) if inside else found
 
 
-def settle(goal: Term, facts: Sequence[Fact], level: int = prover.QUICK) -> Fact | None:
+def settle(goal: Term, facts: Sequence[Fact], level: int = prover.QUICK, *, is_inner: bool = False) -> Fact | None:
     if known := next((fact for fact in facts if fact.claim is goal), None):
         return known
     equations = [equation for fact in facts if (equation := _pointwise_equation(fact))]
@@ -35,7 +37,8 @@ def settle(goal: Term, facts: Sequence[Fact], level: int = prover.QUICK) -> Fact
     terms = list(dict.fromkeys([*terms, *(side for equation in equations for side in arguments(equation.claim))]))
     equations += [unfolding(term) for term in terms if is_abbreviation(term)]
     plain = [fact for fact in facts if not fact.claim.height]
-    return prover.prove(goal, [*facts, *equations, *_equal_functions(terms, plain)], level)
+    equations += _equal_functions(terms, plain, reachable([goal]) if is_inner else terms)
+    return prover.prove(goal, [*facts, *equations], level, failed=failed)
 
 
 def decided(facts: Sequence[Fact], incidental: Collection[Fact]) -> list[Fact]:
@@ -75,12 +78,16 @@ def _relevant(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
     return [f for f in facts if f not in bare or head_of(f.claim) in heads or any(alike(f.claim, t) for t in mentioned)]
 
 
-def _equal_functions(terms: list[Term], facts: list[Fact]) -> list[Fact]:
-    """Equations between the lambdas whose bodies agree, since the solver cannot look inside them."""
+def _equal_functions(terms: list[Term], facts: list[Fact], wanted: list[Term]) -> list[Fact]:
+    """Equations between the lambdas whose bodies agree, since the solver cannot look inside them.
+
+    Inside two lambdas only their own parts are `wanted`, or the facts would lead back to the same two.
+    """
     distinct: list[Lambda] = []
     equations = []
     for function in (term for term in terms if isinstance(term, Lambda)):
-        twins = (_same_function(known, function, facts) for known in distinct if alike(known, function))
+        rivals = (known for known in distinct if alike(known, function) and (known in wanted or function in wanted))
+        twins = (_same_function(known, function, facts) for known in rivals)
         if equation := next(filter(None, twins), None):
             equations.append(equation)
         else:
@@ -96,5 +103,5 @@ def _same_function(left: Lambda, right: Lambda, facts: list[Fact]) -> Fact | Non
     if isinstance(first, Lambda) and isinstance(second, Lambda):
         equation = _same_function(first, second, facts)
     else:
-        equation = settle(EQ(first, second), facts)
+        equation = settle(EQ(first, second), facts, is_inner=True)
     return equation and extensionality(point, equation)

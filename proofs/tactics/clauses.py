@@ -13,7 +13,7 @@ from proofs.kernel.terms import AND, FORALL, IMPLIES, LE, Const, Lambda, Term, V
 from proofs.language.functions import FUNCTIONS
 from proofs.language.structure import arguments, atoms, head_of, is_defined, is_transparent, operands, unfolded
 from proofs.storage.modes import Mode
-from proofs.tactics.matching import Matcher, Values
+from proofs.tactics.matching import Matcher, Values, matches
 
 # The way from a statement down to one conclusion: a variable to fill in, a side of a conjunction, or one of these.
 PREMISE, UNFOLD = "premise", "unfold"
@@ -48,6 +48,7 @@ class Rule:
     variables: tuple[Var, ...] = ()  # The names of its outermost quantifiers.
     chosen: Values = field(default_factory=dict)  # The values that the script gave to some of them.
     is_case: bool = False  # Its premise is one case of a split, for arithmetic to make, and is not to be proved.
+    is_routine: bool = False  # It is used uncited, but only after a search without it has failed.
 
     @classmethod
     def of(cls, fact: Fact, name: str = "", *, is_case: bool = False) -> Rule:
@@ -113,13 +114,13 @@ class Clause:
     def fit(self, pattern: Term, target: Term, values: Values) -> Iterator[Values]:
         if head_of(pattern) is not head_of(target) and head_of(pattern) not in self.holes:
             return
-        matcher = Matcher(frozenset(self.holes))
-        found = list(matcher.match(pattern, target, values))
+        found = matches(self.holes, pattern, target, values)
         yield from found
         if not found and is_condition(pattern):
             # Its numbers may be equal only under the hypotheses, which is for the solver to see.
             pairs = zip(arguments(pattern), arguments(target), strict=True)
-            yield from matcher.match_all([pair for pair in pairs if not pair[0].sort.fits(REAL)], values)
+            others = [pair for pair in pairs if not pair[0].sort.fits(REAL)]
+            yield from Matcher(frozenset(self.holes)).match_all(others, values)
 
     def is_open(self, term: Term, values: Values) -> bool:
         return any(hole in term.free and hole not in values for hole in self.holes)
@@ -136,11 +137,10 @@ class Clause:
 
     def _with_conditions(self, known: Sequence[Term], values: Values) -> Iterator[Values]:
         """First the extensions under which premises are known already, then the values as they are."""
-        matcher = Matcher(frozenset(self.holes))
         for premise in self.premises:
             if is_structured(premise) and self.is_open(premise, values):
                 candidates = [formula for formula in known if head_of(formula) is head_of(premise)]
-                if found := [more for formula in candidates for more in matcher.match(premise, formula, values)]:
+                if found := [more for formula in candidates for more in matches(self.holes, premise, formula, values)]:
                     for more in found:
                         yield from self._with_conditions(known, more)
                     break

@@ -2,21 +2,27 @@
 
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from proofs import prover
 from proofs.kernel.rules import assume
-from proofs.kernel.terms import AND, Const, Number, Term, Var
-from proofs.language.authors import shown_name
+from proofs.kernel.terms import AND, Term, Var
 from proofs.language.domains import guards
 from proofs.language.names import spelling
 from proofs.language.printing import text
-from proofs.language.structure import head_of, is_defined, operands, variables
-from proofs.tactics.clauses import Rule, is_condition
-from proofs.tactics.counterexamples import counterexample
+from proofs.language.structure import operands, variables
+from proofs.tactics.clauses import Rule
+from proofs.tactics.counterexamples import Counterexample, counterexample
+from proofs.tactics.routine import RoutineSearch
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Attempt, Search
+from proofs.tactics.suggestions import Suggestion, suggestions
 
+MAX_SUGGESTIONS, MAX_ATTEMPTS = 3, 8
+_GAVE_UP = "The search gave up, and found no counterexample."
 _MACHINERY = {Path(__file__).parent, Path(__file__).parents[1] / "language", Path(inspect.__file__).parent}
 file_names: dict[str, str] = {}  # What messages call each file.
 
@@ -45,72 +51,84 @@ def place(file: str, line: int | None) -> str:
 
 
 def reasons(goal: Term, scope: Scope, search: Search) -> Iterator[str]:
-    """What was missing from a search that has failed."""
-    is_explained = bool(search.cited)
-    for rule in search.cited:
-        applies, reason = _citation(rule, [*scope.variables, *variables([goal])], search)
-        is_explained &= not applies
-        yield reason
+    """Why a search has failed: the step is false, or else the search gave up, and what it was missing."""
+    lines = [_citation(rule, [*scope.variables, *variables([goal])], search) for rule in search.cited]
+    yield from (line for line, _ in lines)
     if strangers := [v for v in variables([goal]) if _looks_like_another(v, scope.variables)]:
         yield f"{strangers[0].name} is not the hypotheses' {text(strangers[0])}: it has another name or sort."
+    elif found := counterexample(goal, scope):
+        yield from _falsity(found)
     elif guard := next((guard for guard in guards(goal) if not _holds(guard.condition, scope, search)), None):
-        yield f"{text(guard.term)} {_lacking(guard.condition, scope, search)}"
-    elif not search.cited and (name := _hiding(goal, scope, search)):
-        yield f"It follows from the definition of {name}: cite that, or unfold it."
-    elif (point := counterexample(goal, [fact.claim for fact in scope.facts])) is not None:
-        values = ", ".join(f"{text(variable)} = {text(Number(value))}" for variable, value in point.items())
-        hint = f" at {values}. If the hypotheses rule that out, show so in an earlier step" if point else ""
-        yield f"It is false{hint}."
-    elif not is_explained:
-        needed = next((a for a in search.attempts if a.missing and a.rule in search.automatic), None)
-        if needed and (missing := _missing(needed, search)):
-            yield f"{needed.rule.name} would need {text(missing)}."
-        yield "The step may be false. If it is true, split it into smaller ones or cite a lemma with by=."
+        yield f"{text(guard.term)} {_lacking([guard.condition])}"
+        yield _GAVE_UP
+    elif any(is_blocked for _, is_blocked in lines):
+        yield _GAVE_UP
+    else:
+        closest = suggestions(goal, scope, search, partial(_holds, search=search))[:MAX_SUGGESTIONS]
+        yield f"{_GAVE_UP} {'These lemmas come closest:' if closest else 'If the step is true, split it up.'}"
+        yield from (f"    {_advice(suggestion, goal, scope, search)}" for suggestion in closest)
 
 
-def _citation(rule: Rule, present: list[Var], search: Search) -> tuple[bool, str]:
-    """Whether a cited rule applies, and what it gives or lacks."""
+def _falsity(found: Counterexample) -> Iterator[str]:
+    coin = " Heads and tails are equally likely." * ("heads" in found.values or "tails" in found.values)
+    yield f"It is false{f' at {found.values}' * bool(found.values)}.{coin}"
+    if found.untested:
+        yield f"If {' or '.join(map(text, found.untested))} rules that out, show so in an earlier step."
+
+
+def _advice(suggestion: Suggestion, goal: Term, scope: Scope, search: Search) -> str:
+    rule, conclusion, lacking, suffices = suggestion
+    if lacking:
+        return f"{rule.name} {'' if suffices else f'gives {text(conclusion)}, but '}{_lacking(lacking)}"
+    if replace(_quick(search), cited=[*search.cited, rule]).start(goal, scope):
+        return f"{rule.name} proves it: add it to by=."
+    return f"{rule.name} gives {text(conclusion)}."
+
+
+def _citation(rule: Rule, present: list[Var], search: Search) -> tuple[str, bool]:
+    """What a cited rule gives or lacks, and whether it lacks a premise."""
     name, attempts = rule.name, [attempt for attempt in search.attempts if attempt.rule is rule]
     if not attempts:
-        return False, f"{name} matches nothing in this step. If it applies, give its variables with {name}.at(…)."
+        advice = f" If it applies, give its variables with {name}.at(…)." * bool(rule.variables and not rule.chosen)
+        return f"{name} matches nothing in this step.{advice}", False
     attempts.sort(key=lambda attempt: len(_unmatched(attempt, present)))
     if unmatched := _unmatched(attempts[0], present):
         wanted = ", ".join(f"{variable.name}=…" for variable in unmatched)
-        return False, f"{name} has variables that matching did not find: give them with {name}.at({wanted})."
+        return f"{name} has variables that matching did not find: give them with {name}.at({wanted}).", False
     lacks = []
-    for attempt in attempts:
+    for attempt in attempts[:MAX_ATTEMPTS]:
         if missing := _missing(attempt, search):
             lacks.append(missing)
         elif attempt.conclusion:
-            return True, f"{name} gives {text(attempt.conclusion)}."
-    return False, f"{name} {_lacking(lacks[0], attempts[0].scope, search)}"
+            return f"{name} gives {text(attempt.conclusion)}.", False
+    return f"{name} {_lacking(lacks[:1])}", True
 
 
 def _unmatched(attempt: Attempt, present: list[Var]) -> list[Var]:
     """The lemma's variables that were left to stand for namesakes which the step does not have."""
     used = variables([*attempt.conditions, *filter(None, [attempt.missing, attempt.conclusion])])
     known = {*present, *attempt.scope.variables, *variables(attempt.scope.trail)}
-    return [variable for variable in attempt.rule.variables if variable in used and variable not in known]
+    return [
+        variable
+        for variable in attempt.rule.variables
+        if variable in used and variable not in {*known, *attempt.rule.chosen}
+    ]
 
 
 def _looks_like_another(variable: Var, known: list[Var]) -> bool:
     return variable not in known and any(spelling(variable.name) == spelling(other.name) for other in known)
 
 
-def _holds(claim: Term, scope: Scope, search: Search, *more: Const) -> bool:
-    return Search((), search.automatic, search.unfolding.union(more)).prove(claim, Scope(scope.facts)) is not None
+def _quick(search: Search) -> RoutineSearch:
+    return replace(RoutineSearch.after(search), cited=()).deepened(prover.QUICK)
 
 
-def _hiding(claim: Term, scope: Scope, search: Search) -> str | None:
-    """The name of a defined condition that gives the claim when it is unfolded."""
-    heads = dict.fromkeys(head_of(f.claim) for f in scope.facts if is_condition(f.claim) and is_defined(f.claim))
-    return next((shown_name(h) for h in heads if isinstance(h, Const) and _holds(claim, scope, search, h)), None)
+def _holds(claim: Term, scope: Scope, search: Search) -> bool:
+    return _quick(search).start(claim, Scope(scope.facts)) is not None
 
 
-def _lacking(claim: Term, scope: Scope, search: Search) -> str:
-    if name := _hiding(claim, scope, search):
-        return f"needs {text(claim)}, which is inside {name}: cite that too, or unfold it."
-    return f"needs {text(claim)}, which is not among the hypotheses."
+def _lacking(claims: Sequence[Term]) -> str:
+    return f"needs {' and '.join(map(text, claims))}, which {'are' if claims[1:] else 'is'} not among the hypotheses."
 
 
 def _missing(attempt: Attempt, search: Search) -> Term | None:

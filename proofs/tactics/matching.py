@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from proofs.kernel.sorts import REAL, KernelError
-from proofs.kernel.terms import ADD, AND, EQ, MAX, MIN, MUL, OR, Lambda, Term, Var, abstract, substitute, unused
+from proofs.kernel.terms import ADD, AND, EQ, MAX, MIN, MUL, OR, POW, Lambda, Term, Var, abstract, substitute, unused
 from proofs.language.constants import product, total
 from proofs.language.structure import arguments, head_of, is_transparent, operands, unfolded
 from proofs.prover.numeric.fingerprint import alike
@@ -110,5 +111,17 @@ class Matcher:
             pairs = [(product(open_varying), multiplied(varying)), (product(open_steady), multiplied(steady))]
             yield from self.match_all(pairs, values)
             return
+        if head_of(term) is POW and all(head_of(part) in self.holes for part in open_varying or [term]):
+            return  # Reading x² as f·g with g = 1 would lead from Σx² to Σx⁴, and on without end.
         for piece in varying + steady:
             yield from self.match_all([(unknown[0], piece), (product(unknown[1:]), quotient(term, [piece]))], values)
+
+
+def matches(holes: Iterable[Var], pattern: Term, term: Term, values: Values) -> list[Values]:
+    """Each way to extend `values`."""
+    return _matches(frozenset(holes), pattern, term, tuple(values.items()))
+
+
+@lru_cache(maxsize=50_000)
+def _matches(holes: frozenset[Var], pattern: Term, term: Term, values: tuple[tuple[Var, Term], ...]) -> list[Values]:
+    return list(Matcher(holes).match(pattern, term, dict(values)))

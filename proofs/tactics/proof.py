@@ -20,15 +20,16 @@ from proofs.language.names import OMEGA, binder_names
 from proofs.language.notation import StatementError
 from proofs.language.printing import text
 from proofs.language.sequents import Sequent, called, implication
-from proofs.language.structure import head_of
+from proofs.language.structure import head_of, rank
 from proofs.prover.core import derived_rules
-from proofs.tactics import acceptance
+from proofs.tactics import acceptance, arithmetic_step
 from proofs.tactics.acceptance import Accepted, Obligation
 from proofs.tactics.clauses import Rule
 from proofs.tactics.consistency import contradiction
-from proofs.tactics.counterexamples import is_hopeless
+from proofs.tactics.counterexamples import counterexample, is_plainly_false
 from proofs.tactics.failures import ProofError, caller, reasons
 from proofs.tactics.recall import Memory
+from proofs.tactics.routine import RoutineSearch
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Search
 from proofs.tactics.statements import Conjecture
@@ -55,7 +56,7 @@ class Proof:
 
     def __init__(self, name: str, sequent: Sequent, automatic: Sequence[Rule], memory: Memory) -> None:
         self._name, self._sequent, self._automatic, self._memory = name, sequent, automatic, memory
-        self._scope = reduce(Scope.adding, map(assume, sequent.givens), Scope())
+        self._scope = reduce(Scope.adding, map(assume, sorted(sequent.givens, key=rank)), Scope())
         self._steps: list[Step] = []
         self._proved: dict[Term, Fact] = {}  # Side conditions come up again from step to step.
         self._lemmas: dict[Term, Rule] = {}  # The steps assume them, and they are proved once the script has ended.
@@ -197,7 +198,8 @@ class Proof:
         rules = [_as_rule(source) for source in sources if not isinstance(source, Definition)]
         definitions = [source for source in (*sources, *self._unfolding) if isinstance(source, Definition)]
         unfolding = frozenset(definition._constant for definition in definitions)
-        return Search(rules, self._automatic, unfolding, proved=self._proved, lemmas=self._lemmas)
+        automatic, routine = ([rule for rule in self._automatic if rule.is_routine == kind] for kind in (False, True))
+        return Search(rules, automatic, unfolding, routine, proved=self._proved, lemmas=self._lemmas)
 
     def _prove(self, goal: Term, heading: str, sources: Sequence[Any] = ()) -> Fact:
         self._check_opened()
@@ -279,14 +281,28 @@ def _first_cases(n: Var) -> list[Term]:
 
 
 def _proved(goal: Term, scope: Scope, search: Search, heading: str) -> Fact:
-    for level in (prover.QUICK, prover.ELEMENTARY, prover.FULL):
-        search = search.deepened(level)
-        if fact := search.prove(goal, scope):
+    arithmetic_step.failed.clear()
+    for attempt in _searches(goal, scope, search):
+        if fact := attempt.start(goal, scope):
             return fact
-        if level == prover.QUICK and is_hopeless(goal, [fact.claim for fact in scope.facts]):
-            break
     names = clarified([goal, *(fact.claim for fact in scope.facts), *(rule.statement for rule in search.cited)])
-    raise ProofError("\n".join([heading, f"    {text(goal)}", *reasons(goal, scope, search), *names]))
+    raise ProofError("\n".join([heading, f"    {text(goal)}", *reasons(goal, scope, attempt), *names]))
+
+
+def _searches(goal: Term, scope: Scope, search: Search) -> Iterator[Search]:
+    """The cheaper come first, and each level is tried without routine facts before it is tried with them."""
+    yield search.deepened(prover.QUICK)
+    if is_plainly_false(goal, scope):
+        return
+    routine = RoutineSearch.after(search)
+    yield routine.deepened(prover.QUICK)
+    yield search.deepened(prover.ELEMENTARY)
+    if (found := counterexample(goal, scope)) and not found.untested:
+        return
+    yield routine.deepened(prover.ELEMENTARY)
+    if not scope.conditions <= search.unfolding:
+        yield routine.opening(scope).deepened(prover.QUICK)
+    yield from (search.deepened(prover.FULL), routine.deepened(prover.FULL))
 
 
 def _generalised(variable: Var, fact: Fact) -> Fact:

@@ -41,7 +41,7 @@ class Memory:
 
     def step(self, goal: Term, scope: Scope, search: Search, find: Callable[[], Fact]) -> Fact:
         self.keys.append(key := self._key(goal, search))
-        self._citable |= {rule.statement: rule for rule in (*search.automatic, *search.cited)}
+        self._citable |= {rule.statement: rule for rule in (*search.routine, *search.automatic, *search.cited)}
         # Kept apart, so that what a run reports does not depend on the flags of an earlier one.
         own = f"{key}-certified" if self.mode.certify else key
         if not self.mode.fresh:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from proofs.kernel.rules import Fact, assume, discharge, modus_ponens
+from proofs.kernel.rules import Fact, assume, definitions, discharge, modus_ponens
 from proofs.kernel.sorts import OUTCOME
-from proofs.kernel.terms import Term, Var
-from proofs.language.structure import variables
-from proofs.prover.core.derived_rules import conjuncts
-from proofs.tactics.clauses import Rule, is_structured
+from proofs.kernel.terms import EQ, Const, Term, Var
+from proofs.language.structure import head_of, is_defined, variables
+from proofs.prover.core.derived_rules import conjuncts, unfold
+from proofs.tactics.clauses import Clause, Rule, clauses, is_condition, is_structured
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Scope:
     trail: tuple[Term, ...] = ()  # The goals that wait on this one.
     busy: frozenset[Term] = frozenset()  # The rules whose premises are being proved.
     aside: bool = False  # A side condition gets only a quick search.
+    is_minor: bool = False  # A routine step waits on it, so it is routine only about its own terms.
 
     def adding(self, fact: Fact) -> Scope:
         return replace(self, facts=(*self.facts, *conjuncts(fact)))
@@ -50,6 +51,33 @@ class Scope:
         """The facts that arithmetic cannot use as they stand."""
         return [Rule.of(fact) for fact in self.facts if is_structured(fact.claim)]
 
+    @cached_property
+    def equations(self) -> list[Rule]:
+        """The facts that may hold an equation."""
+        return [Rule.of(fact) for fact in self.facts if head_of(fact.claim) is EQ or is_structured(fact.claim)]
+
+    @cached_property
+    def conditions(self) -> frozenset[Const]:
+        """The defined conditions that the facts conclude, and those that stand inside these."""
+        found = (clause.conclusion for clause in self.clauses(frozenset(definitions)))
+        return frozenset(definitions).intersection(head_of(term) for term in found if is_condition(term))
+
+    @cached_property
+    def opened(self) -> Scope:
+        """With what its defined conditions say outside any quantifier, as BestArm says that 1 ≤ best ≤ k."""
+        inside = [part for fact in self.facts for part in _plain_parts(fact) if not self.knows(part.claim)]
+        return replace(self, facts=(*self.facts, *inside))
+
+    def clauses(self, unfolding: frozenset[Const]) -> list[Clause]:
+        return [clause for rule in self.rules for clause in clauses(rule.statement, unfolding)]
+
     def outcome(self, goal: Term) -> Var | None:
         """The outcome that a pointwise goal is about."""
         return next((v for v in (*variables([goal]), *self.variables) if v.sort == OUTCOME), None)
+
+
+def _plain_parts(fact: Fact) -> Iterator[Fact]:
+    if is_condition(fact.claim) and is_defined(fact.claim):
+        for part in conjuncts(unfold(fact)):
+            if is_condition(part.claim) or not is_structured(part.claim):
+                yield from (part, *_plain_parts(part))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import ClassVar, Self
 
 from proofs import prover
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens, specialise
@@ -44,16 +45,21 @@ class Search:
     cited: Sequence[Rule]
     automatic: Sequence[Rule]
     unfolding: frozenset[Const]
+    routine: Sequence[Rule] = ()
     level: int = prover.QUICK
     attempts: list[Attempt] = field(default_factory=list)
     proved: dict[Term, Fact] = field(default_factory=dict)
     lemmas: dict[Term, Rule] = field(default_factory=dict)  # Those that its facts have as hypotheses.
     goals: int = 0
     deep_goals: int = 0
+    patience: ClassVar[int] = 1  # It multiplies the limits on goals.
 
-    def deepened(self, level: int) -> Search:
+    def deepened(self, level: int) -> Self:
         """This search with a new budget and a stronger arithmetic. It keeps what it has proved."""
         return replace(self, level=level, attempts=[], goals=0, deep_goals=0)
+
+    def start(self, goal: Term, scope: Scope) -> Fact | None:
+        return self.prove(goal, scope)
 
     def prove(self, goal: Term, scope: Scope) -> Fact | None:
         if known := scope.knows(goal):
@@ -61,7 +67,9 @@ class Search:
         if goal in self.proved and self.proved[goal].hypotheses <= scope.hypotheses.union(self.lemmas):
             return self.proved[goal]
         self.goals += 1
-        if self.goals > MAX_GOALS or len(scope.trail) > MAX_DEPTH or any(alike(goal, t) for t in scope.trail):
+        if self.goals > MAX_GOALS * self.patience or len(scope.trail) > MAX_DEPTH:
+            return None
+        if any(alike(goal, waiting) for waiting in scope.trail):
             return None
         if fact := self._by_shape(goal, scope):
             self.proved[goal] = fact
@@ -80,13 +88,16 @@ class Search:
             left = self.prove(args[0], scope)
             right = left and self.prove(args[1], scope.adding(left))
             return left and right and derived_rules.both(left, right)
-        at = Instantiator(goal, replace(scope, trail=(*scope.trail, goal)), self.unfolding, self._is_thorough(scope))
+        at = self._instantiator(goal, replace(scope, trail=(*scope.trail, goal)))
         if not is_condition(goal):
             return self._comparison(at)
         fact = self._condition(at)
         if not fact and head in self.unfolding and (body := self.prove(unfolded(goal), scope)):
             return derived_rules.fold(goal, body)
         return fact
+
+    def _instantiator(self, goal: Term, scope: Scope) -> Instantiator:
+        return Instantiator(goal, scope, self.unfolding, self._is_thorough(scope))
 
     def _condition(self, at: Instantiator) -> Fact | None:
         """A named condition follows from the first rule that concludes it."""
@@ -140,6 +151,8 @@ class Search:
             sources = [goal, *(fact.claim for fact in scope.facts if not is_structured(fact.claim))]
             if count:
                 rules = [*self.cited, *self.automatic]
+        if fact := self._further(at, added, tried):
+            return fact
         for comparison in termwise:
             added.append(comparison)
             if fact := settle(goal, [*scope.facts, *added]):
@@ -157,10 +170,14 @@ class Search:
         return self.level != prover.QUICK and not scope.aside
 
     def _settle_deeply(self, goal: Term, scope: Scope, added: list[Fact], incidental: list[Fact]) -> Fact | None:
-        if not self._is_thorough(scope) or self.deep_goals >= MAX_DEEP_GOALS:
+        if not self._is_thorough(scope) or self.deep_goals >= MAX_DEEP_GOALS * self.patience:
             return None
         self.deep_goals += 1
         return settle(goal, decided([*scope.facts, *added], incidental), self.level)
+
+    def _further(self, at: Instantiator, added: list[Fact], tried: set[object]) -> Fact | None:
+        """Further routes to the goal, which may add to `added`."""
+        return None
 
     def _instances(
         self, rules: Sequence[Rule], targets: Sequence[Term], at: Instantiator, tried: set[object]
@@ -177,7 +194,7 @@ class Search:
                         if clause.key(values) not in tried:
                             tried.add(clause.key(values))
                             if fact := self.apply(rule, clause, values, inner):
-                                produced += [fact.claim] * is_cited
+                                produced += [fact.claim] * (is_cited or rule.is_routine)
                                 yield fact
             # A cited rule that splits a sum or an expectation goes straight on to split the parts.
             targets = [atom for atom in atoms(produced) if _is_new(atom.args[-1], functions)]
@@ -186,6 +203,8 @@ class Search:
                 return
 
     def _for_premises(self, rule: Rule, scope: Scope) -> Scope:
+        if rule.is_routine:  # Its premises are about smaller terms, so it may serve them too.
+            return replace(scope, aside=True, is_minor=True)
         return replace(scope, busy=scope.busy | {rule.statement}, aside=scope.aside or rule not in self.cited)
 
     @staticmethod
@@ -211,7 +230,7 @@ class Search:
     def apply(self, rule: Rule, clause: Clause, values: Values, scope: Scope) -> Fact | None:
         """A clause's conclusion. Premises that are plain arithmetic stay as its conditions; the rest are proved."""
         # A lemma is only assumed, so that a script that fails does not wait for the proofs of all that it cites.
-        is_lemma = rule in self.cited or rule in self.automatic
+        is_lemma = rule in self.cited or rule in self.automatic or rule.is_routine
         fact, conditions, inner = assume(rule.statement) if is_lemma else rule.fact(USUAL), list[Term](), scope
         for step in clause.path:
             if isinstance(step, Var):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import traceback
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -189,3 +189,9 @@ def theorem(
         return made
 
     return stating("theorem", label, given, claim, make)
+
+
+def routine(made: Theorem) -> Theorem:
+    """Have later proofs use a lemma uncited, where a step does not follow without it."""
+    _automatic.append((made, replace(made._rule, is_routine=True)))
+    return made

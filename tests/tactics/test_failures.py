@@ -1,11 +1,11 @@
 """What a script is told when it fails."""
 
 import pytest
-from sympy import Abs, Eq, Rational, Sum, Symbol, log
+from sympy import Abs, Rational, Sum, Symbol, log
 
 from proofs import E, Integrable, P, Proof, ProofError, library, prover, theorem
 from proofs.library import BestArm, Regret
-from proofs.library.symbols import X, Y, a, best, f, i, j, k, n, x
+from proofs.library.symbols import X, Y, a, f, i, j, n, x
 
 GIVEN = [a > 0, Integrable(X), Integrable(Abs(X)), BestArm()]
 
@@ -32,14 +32,10 @@ SLIPS = {
     "markov gives P(|X| ≥ a) ≤ E[|X|]/a": lambda proof: proof.calc(P(Abs(X) >= a)).le(0, by=library.markov),
     "union_bound matches nothing": lambda proof: proof.have(E(X) >= 0, by=library.union_bound),
     "give them with chernoff.at(lam=…)": lambda proof: proof.have(P(X >= a) <= 0, by=library.chernoff),
-    "integrable_linear would need Integrable(Y)": lambda proof: proof.have(Integrable(X + Y)),
-    "sum_last needs k ≥ 1, which is inside BestArm": lambda proof: proof.have(
-        Eq(Sum(f(j), (j, 1, k)), Sum(f(j), (j, 1, k - 1)) + f(k)), by=library.sum_last
-    ),
-    "It follows from the definition of BestArm": lambda proof: proof.have(best <= k),
+    "integrable_linear needs Integrable(Y)": lambda proof: proof.have(Integrable(X + Y)),
     "log(x) needs x > 0": lambda proof: proof.have(log(x) <= x),
     "It is false at a = 1/2.": leaves_its_block,
-    "The step may be false.": lambda proof: proof.have(E(X) >= 0),
+    "It is false at X = −1": lambda proof: proof.have(E(X) >= 0),
     "k is not the hypotheses' k": lambda proof: proof.have(Symbol("k") >= 1, by=BestArm),
     "write `with proof.assume(…):`": forgets_with,
     "a is not arbitrary": lambda proof: proof.fix(a),
@@ -77,7 +73,7 @@ def test_a_failed_induction_names_its_case(bound, case):
 def test_a_counterexample_spares_the_deep_search(monkeypatch):
     monkeypatch.setattr(Proof, "_check_consistent", lambda *_: None)  # That is a search for another goal.
     levels, prove = set(), prover.prove
-    monkeypatch.setattr(prover, "prove", lambda goal, facts, level: levels.add(level) or prove(goal, facts, level))
+    monkeypatch.setattr(prover, "prove", lambda *args, **known: levels.add(args[2]) or prove(*args, **known))
     assert "It is false at a = 1." in message(lambda proof: proof.conclude(), [a > 0], log(1 + a) >= a)
     assert levels == {prover.QUICK}
 
