@@ -14,11 +14,13 @@ from flint import arb
 from etc_sim.support.balls import working_bits
 from etc_sim.support.display import counted
 from proofs import library
-from proofs.crosscheck.instances import Instance
+from proofs.crosscheck.instances import Instance, Space, Wishes
 from proofs.crosscheck.measurements import FALSE_ALARM_RATE, Measurement, simulated_ball
+from proofs.crosscheck.models import MODELS
 from proofs.crosscheck.results import Check, Comparison
 from proofs.crosscheck.rewards import Measure
 from proofs.crosscheck.trials import BITS, Examiner, tally
+from proofs.crosscheck.witnesses import against_witnesses
 from proofs.language import balls
 from proofs.tactics.statements import Statement
 
@@ -30,9 +32,6 @@ _DRAWS_PER_SHOWCASE = 30
 EXEMPT = dict.fromkeys(
     ("etc_optimal_m_sigma", "etc_optimal_m", "etc_optimal_m_lambert", "etc_m_feasible"),
     "it speaks of numbers alone, so there is nothing to simulate",
-) | dict.fromkeys(
-    (name for topic, names in library._TOPICS.items() if topic.startswith("adaptive.") for name in names.split()),
-    "no model here has a past",
 )
 
 # Values, by the library's names for them, at which a simulation can see an error. Other names get random values.
@@ -66,14 +65,16 @@ _SIMULATED_SHOWCASES: list[dict[str, Any]] = [
 def cross_check(statement: Statement) -> list[Check]:
     """There are no checks unless the claim bounds an expectation and some instance meets the hypotheses."""
     examiner = Examiner(statement._sequent, DIGITS)
-    if examiner.space.strangers or not examiner.space.bounds_expectation:
+    space = examiner.space
+    if space.strangers or not space.bounds_expectation:
         return []
-    if examiner.space.only_simulated:
+    if space.only_simulated:
         return against_simulation(statement.name, examiner)
-    chosen = [*filter(None, map(examiner.trial, _showcases(examiner, _SHOWCASES)))]
+    wishes = (space.model and space.model.showcases(space)) or _SHOWCASES
+    chosen = [*filter(None, map(examiner.trial, _showcases(examiner, wishes)))]
     rng = random.Random(0)
-    admitted = filter(None, (examiner.admitted(examiner.space.draw(rng)) for _ in range(MAX_DRAWS)))
-    drawn = [*islice(filter(None, map(examiner.trial, admitted)), RANDOM_INSTANCES)]
+    admitted = filter(None, (examiner.admitted(space.draw(rng)) for _ in range(MAX_DRAWS)))
+    drawn = [*islice(filter(None, map(examiner.trial, admitted)), RANDOM_INSTANCES // space.cost)]
     if not chosen + drawn:
         return []
     simulation = against_simulation(statement.name, examiner, [trial.instance for trial in chosen or drawn[:5]])
@@ -85,9 +86,12 @@ def cross_check(statement: Statement) -> list[Check]:
 def library_checks(theorem: Statement) -> list[Check]:
     """A labelled theorem must not pass by having nothing to be tried on, unless it is exempt."""
     checks = cross_check(theorem)
-    if theorem.name not in EXEMPT and not any(check.comparisons for check in checks):
+    space = Space(theorem._sequent, MODELS)
+    if space.model and space.model.only_exact(space):
+        checks = checks or [Check(f"{theorem.name}: exact values", False, "no instance meets its hypotheses")]
+    elif theorem.name not in EXEMPT and not any(check.false_alarm_rate for check in checks):
         checks.append(Check(f"{theorem.name}: simulation", False, "no instance could be simulated"))
-    return checks
+    return [*checks, *against_witnesses(theorem.name, space)]
 
 
 def why_unchecked(theorem: Statement) -> str:
@@ -99,12 +103,12 @@ def why_unchecked(theorem: Statement) -> str:
     return ""
 
 
-def _showcases(examiner: Examiner, wishes: Iterable[dict[str, Any]]) -> Iterable[Instance]:
+def _showcases(examiner: Examiner, wishes: Iterable[Wishes]) -> Iterable[Instance]:
     """An instance for each wish that the hypotheses allow."""
     found: dict[tuple[Any, ...], Instance] = {}
     for wish in wishes:
         rng = random.Random(0)
-        drawn = (examiner.space.draw(rng, _PLAIN | wish) for _ in range(_DRAWS_PER_SHOWCASE))
+        drawn = (examiner.space.draw(rng, {**_PLAIN, **wish}) for _ in range(_DRAWS_PER_SHOWCASE))
         different = {(*setting.values(),): setting for setting in drawn}.values()
         for instance in islice(filter(None, map(examiner.admitted, different)), 1):
             found[(*instance.setting.values(),)] = instance

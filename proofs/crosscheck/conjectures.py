@@ -78,14 +78,15 @@ class _Search:
     def _trials(self) -> Iterator[Trial]:
         """Random instances, then climbs from some of them towards where the bound is tightest."""
         drawn: list[Trial] = []
+        cost = self._examiner.space.cost
         for _ in range(MAX_DRAWS):
-            if len(drawn) < INSTANCES and (trial := self._try(self._examiner.space.draw(self._rng))):
+            if len(drawn) * cost < INSTANCES and (trial := self._try(self._examiner.space.draw(self._rng))):
                 drawn.append(trial)
                 yield trial
         scales = [each for each in self._parameters if len(each.values) > 10]
         # The tightest instances are often degenerate, so most climbs start elsewhere.
         drawn.sort(key=lambda trial: -trial.tightness)
-        for best in drawn[: len(drawn) // 2 : max(1, len(drawn) // (2 * CLIMBS))] if scales else ():
+        for best in drawn[: len(drawn) // 2 : max(1, len(drawn) * cost // (2 * CLIMBS))] if scales else ():
             for _ in range(STEPS_PER_CLIMB):
                 moved = self._rng.sample(scales, self._rng.randint(1, min(2, len(scales))))
                 step = {each: self._rng.choice([*each.near(best.instance.setting[each], 6)]) for each in moved}

@@ -8,7 +8,7 @@ from __future__ import annotations
 import random
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -20,8 +20,9 @@ from proofs.crosscheck.measurements import exact_ball
 from proofs.crosscheck.parameters import Parameter, Setting, of_variable, shown
 from proofs.crosscheck.policies import POLICIES
 from proofs.crosscheck.rewards import Measure
-from proofs.kernel.sorts import INT, OUTCOME, REAL
+from proofs.kernel.sorts import INT, OUTCOME, REAL, Sort
 from proofs.kernel.terms import AND, EQ, LE, LT, Const, Lambda, Number, Term, Var
+from proofs.language.balls import Real
 from proofs.language.constants import EXPECTATION
 from proofs.language.evaluation import EvaluationError, Evaluator, Point, Value
 from proofs.language.names import OMEGA
@@ -31,24 +32,44 @@ from proofs.language.structure import arguments, head_of, is_defined, operands, 
 
 ROUGHLY = partial(exact_ball, digits=20)
 MAX_TERMS = 300  # In all the sums and quantifiers of one instance together.
-# The library's definitions whose values a model knows without unfolding them.
+# The library's definitions that a model recognises, or whose values it knows without unfolding them.
 _PRIMITIVES = {"Policy", "Regret", "pulls", "IndependentRewards", "SubgaussianRewards", "BoundedRewards"}
 _PRIMITIVES |= {"Subgaussian", "Independent", "IsMaximum", *(policy.definition for policy in POLICIES)}
+_PRIMITIVES |= {"Known", "Causal", "Supermartingale", "FairSteps", "Fresh", "SubgaussianSteps", "reward", "HasMeans"}
+_PRIMITIVES |= {"NonAnticipating", "FreshRows", "DivergenceAtMost", "StandardNormal", "IsRule", "Plays"}
+
+Wishes = Mapping[str, Any]  # Values for parameters, by name.
 
 
 class FrugalEvaluator(Evaluator):
-    """Gives up on long sums, since thousands of instances are waiting."""
+    """Gives up on long sums, since thousands of instances are waiting. Passes a sequence on as a Python function."""
 
-    spent = 0
+    terms_left = MAX_TERMS
 
     def _each(self, function: Term, low: int, high: int) -> Iterator[tuple[Evaluator, Term]]:
         root = self
         while isinstance(root._outer, FrugalEvaluator):
             root = root._outer
-        root.spent += max(0, high - low)
-        if root.spent > MAX_TERMS:
+        root.terms_left -= max(0, high - low)
+        if root.terms_left < 0:
             raise EvaluationError("the sums are too long")
         return super()._each(function, low, high)
+
+    def _call(self, function: Callable[..., Value], args: tuple[Term, ...]) -> Value:
+        if args[-1].sort.domain:
+            return super()._call(lambda *numbers: function(*numbers, partial(value_at, self, args[-1])), args[:-1])
+        return super()._call(function, args)
+
+
+def within(evaluator: Evaluator, point: Point) -> Evaluator:
+    """The same evaluator, with values for some more variables."""
+    return type(evaluator)(point, evaluator._supply, evaluator)
+
+
+def value_at(evaluator: Evaluator, function: Term, *values: Any) -> Real:
+    for value in values:
+        evaluator, function = evaluator.at(function, value)
+    return evaluator.number(function)
 
 
 def primitive(term: Term) -> str:
@@ -66,6 +87,8 @@ class Model(ABC):
     It answers only what is certain in it. For anything else it raises UninterpretedError, and the instance is dropped.
     """
 
+    max_terms = MAX_TERMS
+
     @staticmethod
     @abstractmethod
     def settles(space: Space) -> set[Var]:
@@ -80,6 +103,21 @@ class Model(ABC):
     def only_simulated(space: Space) -> str:
         """The name of what has no exact values here, if anything."""
         return ""
+
+    @staticmethod
+    def only_exact(space: Space) -> bool:
+        """Whether there is no simulator for what the statement speaks of."""
+        return False
+
+    @staticmethod
+    def showcases(space: Space) -> Sequence[Wishes]:
+        """Where its bounds are nearly tight, if the usual showcases do not suit it."""
+        return ()
+
+    @staticmethod
+    def cost(space: Space) -> int:
+        """Instances are slower than usual, so this many times fewer are drawn."""
+        return 1
 
     @classmethod
     @abstractmethod
@@ -107,7 +145,9 @@ class Instance:
     def evaluator(self, measure: Measure) -> Evaluator:
         if not self.model:
             return FrugalEvaluator(self.point)
-        return FrugalEvaluator({**self.point, **self.model.values}, partial(self.model.supply, measure))
+        evaluator = FrugalEvaluator({**self.point, **self.model.values}, partial(self.model.supply, measure))
+        evaluator.terms_left = self.model.max_terms
+        return evaluator
 
     def __str__(self) -> str:
         evaluator, parts = self.evaluator(ROUGHLY), []
@@ -122,8 +162,9 @@ class Space:
     """A statement's shape, the kind of model that fits it, and the parameters that select an instance."""
 
     def __init__(self, sequent: Sequent, models: Iterable[type[Model]]) -> None:
-        self.variables, self.equations = sequent.variables, _equations(sequent.givens)
+        self.givens, self.variables, self.equations = sequent.givens, sequent.variables, _equations(sequent.givens)
         self.in_givens = [part for given in sequent.givens for part in _parts(given)]
+        self.in_claim = [*_parts(sequent.claim)]
         self._hypotheses = {primitive(part): arguments(part) for part in reversed(self.in_givens)}
         self.model = next((model for model in models if model.settles(self)), None)
         settled = self.model.settles(self) if self.model else set()
@@ -136,17 +177,26 @@ class Space:
         self.own = {variable: of_variable(variable) for variable in numbers if variable not in self._defined}
         self.parameters = self.model.parameters(self) if self.model else [*self.own.values()]
         self.only_simulated = self.model.only_simulated(self) if self.model else ""
-        in_claim = {primitive(part) or head_of(part) for part in _parts(sequent.claim)}
-        self.bounds_expectation = bool(in_claim & {EXPECTATION, "Regret"} and in_claim & {LE, LT, EQ})
+        self.cost = self.model.cost(self) if self.model else 1
+        heads = {primitive(part) or head_of(part) for part in self.in_claim}
+        compares = bool(heads & {EXPECTATION, "Regret"} and heads & {LE, LT, EQ})
+        self.bounds_expectation = compares or "DivergenceAtMost" in heads
 
     def hypothesis(self, name: str) -> tuple[Term, ...]:
         """The arguments of the first hypothesis of this kind, if there is one."""
         return self._hypotheses.get(name, ())
 
+    def mention(self, *names: str) -> tuple[Term, ...]:
+        """The arguments of the first of these definitions to appear, in the givens or else in the claim."""
+        return next((arguments(part) for part in (*self.in_givens, *self.in_claim) if primitive(part) in names), ())
+
+    def of_sort(self, sort: Sort) -> list[Var]:
+        return [variable for variable in self.variables if variable.sort == sort]
+
     def depends(self, value: Term, on: Var) -> bool:
         return any(v is on or (v in self._defined and self.depends(self._defined[v], on)) for v in value.free)
 
-    def draw(self, rng: random.Random, wishes: Mapping[str, Any] | None = None) -> Setting:
+    def draw(self, rng: random.Random, wishes: Wishes | None = None) -> Setting:
         """Parameters take the values wished for them by name, and random ones otherwise."""
         wishes = wishes or {}
         return {each: wishes[each.name] if each.name in wishes else each.draw(rng) for each in self.parameters}

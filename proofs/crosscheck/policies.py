@@ -5,24 +5,56 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
+from math import comb
+from typing import Any
 
 from flint import arb
 
 import etc_sim
+from etc_sim.exact_values import enumeration
 from etc_sim.exact_values.regret import enclose
+from etc_sim.support.balls import ball, precision
 from proofs.crosscheck.measurements import FALSE_ALARM_RATE, Measurement, check_size
+from proofs.kernel.terms import Number, Term
+from proofs.language import evaluation
 from proofs.language.evaluation import EvaluationError
+from proofs.language.structure import applied
 
 MAX_ROUNDS = 10_000
+MAX_HISTORIES = 150_000  # As counted by their wins and losses. That allows 41 rounds on two arms, and 18 on three.
+
+Argument = Fraction | Term  # A function or an irrational number is a term with no variables, which can be compared.
 
 
 @dataclass(frozen=True)
 class Policy:
-    """`definition` is its name in the library. The functions raise an EvaluationError where they do not apply."""
+    """`definition` is its name in the library. The functions raise an EvaluationError where they do not apply.
+
+    One with a `rule`, which is made from the definition's arguments, is enumerated on small Bernoulli bandits.
+    """
 
     definition: str
-    simulator: Callable[[Regret], etc_sim.Estimate]
+    simulator: Callable[[Regret], etc_sim.Estimate] | None = None
     exact_regret: Callable[[Regret, int], arb] | None = None
+    rule: Callable[..., enumeration.Rule] | None = None
+
+    def rule_at(self, arguments: tuple[Argument, ...]) -> enumeration.Rule:
+        if not self.rule:
+            raise EvaluationError(f"{self.definition} has no exact values")
+        numbers = (evaluation.value(x) if isinstance(x, Term) and not x.sort.domain else x for x in arguments)
+        return self.rule(*numbers)
+
+
+@lru_cache(maxsize=256)
+def law_of_pulls(
+    policy: Policy, arguments: tuple[Argument, ...], bandit: etc_sim.Bandit, horizon: int
+) -> list[tuple[tuple[int, ...], Fraction]]:
+    """Each way in which the policy may share the rounds among the arms, with its chance."""
+    counts = 2 * max(2, bandit.k)
+    if bandit.rewards != "bernoulli" or comb(horizon + counts, counts) > MAX_HISTORIES:
+        raise EvaluationError("there are too many histories")
+    return [*enumeration.law_of_pulls(policy.rule_at(arguments), bandit.means, horizon).items()]
 
 
 @dataclass(frozen=True)
@@ -30,17 +62,21 @@ class Regret(Measurement):
     """The regret of a policy whose definition has these `arguments`, such as m in ETC(m)."""
 
     policy: Policy
-    arguments: tuple[Fraction, ...]
+    arguments: tuple[Any, ...]
     bandit: etc_sim.Bandit
     horizon: int
     ties: str
 
     def exact(self, digits: int) -> arb:
-        if not self.policy.exact_regret:
-            raise EvaluationError(f"{self.policy.definition}'s regret has no exact value")
-        return self.policy.exact_regret(self, digits)
+        if self.policy.exact_regret:
+            return self.policy.exact_regret(self, digits)
+        law = law_of_pulls(self.policy, self.arguments, self.bandit, self.horizon)
+        with precision(digits):
+            return ball(enumeration.regret(dict(law), self.bandit.gaps))
 
     def interval(self) -> tuple[float, float]:
+        if not self.policy.simulator:
+            raise EvaluationError(f"{self.policy.definition} has no simulator")
         seen = self.policy.simulator(self)
         return seen.low, seen.high
 
@@ -59,8 +95,25 @@ def _exact_etc(of: Regret, digits: int) -> arb:
     return enclose(of.bandit, of.horizon, of.arguments[0], ties=of.ties, digits=digits).regret
 
 
+def _simulated_ucb(of: Regret) -> etc_sim.Estimate:
+    sigma, horizon = of.arguments
+    return of.played_by(etc_sim.UCB(sigma=sigma), only_if=horizon == of.horizon)
+
+
+def _with_bonus(bonus: Term) -> enumeration.Rule:
+    def at(k: int, played: int, pulls: int) -> arb:
+        return evaluation.ball(applied(bonus, Number(played + 1), Number(pulls)))
+
+    return enumeration.index_policy(at)
+
+
 ETC = Policy("ETC", _simulated_etc, _exact_etc)
 POLICIES = (
     ETC,
     Policy("UCB", lambda of: of.played_by(etc_sim.UCB(), only_if=of.arguments[0] * of.horizon**2 == 1)),
+    Policy("UCBSigma", _simulated_ucb, rule=lambda sigma, n: enumeration.ucb(sigma, int(n))),
+    Policy("UCB1", rule=enumeration.ucb1),
+    Policy("MOSS", rule=lambda sigma, n: enumeration.moss(sigma, int(n))),
+    Policy("IndexPolicy", rule=_with_bonus),
+    Policy("Elimination", rule=enumeration.elimination),
 )

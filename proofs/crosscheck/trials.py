@@ -49,6 +49,9 @@ class Examiner:
         self._parts = operands(self.sequent.claim, AND)
         self._links = [part for part in self._parts if is_comparison(part)]
         self._obstacles = set[Term | None]()
+        self._givens = [*sequent.givens]
+        if self.space.cost > 1:  # Those about numbers alone rule an instance out soonest.
+            self._givens.sort(key=lambda given: any(variable.sort.domain for variable in given.free))
 
     def admitted(self, setting: Setting) -> Instance | None:
         """The instance, if it certainly meets every hypothesis."""
@@ -56,7 +59,7 @@ class Examiner:
         with suppress(ValueError, ArithmeticError), working_bits(BITS):
             instance = self.space.instance(setting)
             evaluator = instance.evaluator(self.exact)
-            for given in self.sequent.givens:
+            for given in self._givens:
                 if evaluator.truth(given) is not True:
                     break
             else:
@@ -87,9 +90,10 @@ class Examiner:
             return f"no instance gives values to {', '.join(map(text, self.space.strangers))}"
         if self.sequent.claim in self._obstacles:
             return "its claim has no known value on the instances that meet its hypotheses"
-        for given in reversed(self.sequent.givens):
+        for given in reversed(self._givens):
             if given in self._obstacles:
-                return f"no instance is known to meet {text(given)} along with the hypotheses before it"
+                others = "other hypotheses" if self.space.cost > 1 else "hypotheses before it"
+                return f"no instance is known to meet {text(given)} along with the {others}"
         return "no instance fits its hypotheses"
 
     def failure(self, instance: Instance) -> str:

@@ -95,8 +95,10 @@ class Verification(Displayed):
             if not cells or cells[-1]["name"] != name or witness in cells[-1]:  # Two statements may share a name.
                 cells.append({"name": name})
             cells[-1][witness] = f"ok, {check.message}" if check.ok else "FAILED"
-        rows = [(row["name"], row.get("simulation", ""), row.get("exact values", "")) for row in cells]
-        return _titled(("cross-check", "simulation", "exact values, to 50 digits"), rows)
+        titles = {"name": "cross-check", "simulation": "simulation", "exact values": "exact values, to 50 digits"}
+        if any("hypotheses" in row for row in cells):
+            titles["hypotheses"] = "hypotheses that a cheat fails"
+        return _titled((*titles.values(),), [tuple(row.get(witness, "") for witness in titles) for row in cells])
 
     def _comparisons(self) -> str:
         """Each check's first comparison, and its rarest event."""

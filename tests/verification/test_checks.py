@@ -14,9 +14,11 @@ from proofs import E, conjecture, library, verify
 from proofs.cli import main
 from proofs.crosscheck import measurements
 from proofs.crosscheck.checks import cross_check, library_checks
+from proofs.crosscheck.witnesses import WITNESSES
 from proofs.library.symbols import X, Xs, Y, a, b, cs, j, n, sigma, sigmas
 from proofs.verifying.loading import load_library
 from tests.sharing import PROVES_THE_LIBRARY, in_this_process
+from tests.verification.test_adaptive import SPOILED
 
 pytestmark = PROVES_THE_LIBRARY
 
@@ -64,6 +66,12 @@ def test_every_bound_is_cross_checked(whole):
     assert expected | {"ucb_regret: simulation", "ucb_worst_case: simulation"} <= whole["checks"].keys()
     assert all(check["ok"] for check in whole["checks"].values())
     assert sum(check["false_alarm_rate"] for check in whole["checks"].values()) <= 1e-8
+
+
+def test_the_adaptive_theory_has_exact_values_and_hypotheses_that_can_be_met(whole):
+    assert {f"{name}: exact values" for name in SPOILED} <= whole["checks"].keys()
+    assumed = [check["message"] for name, check in whole["checks"].items() if name.endswith(": hypotheses")]
+    assert {*", ".join(assumed).split(", ")} == WITNESSES.keys() - {"Fresh"}  # That one is inside FreshRows.
 
 
 def test_a_labelled_theorem_is_cross_checked_or_says_why_not(whole):

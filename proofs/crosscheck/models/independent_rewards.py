@@ -9,7 +9,7 @@ from functools import cache, reduce
 from proofs.crosscheck.instances import Model, primitive
 from proofs.crosscheck.rewards import Measure, Reading, Rewards, UninterpretedError, magnitude
 from proofs.kernel.sorts import INT, OUTCOME
-from proofs.kernel.terms import FORALL, IF, IMPLIES, Lambda, Number, Term, forall, fresh, substitute
+from proofs.kernel.terms import FORALL, IF, IMPLIES, LE, Number, Term, abstract, forall, fresh, substitute
 from proofs.language import balls
 from proofs.language.balls import Real
 from proofs.language.constants import EXP, EXPECTATION, INTEGRABLE
@@ -17,7 +17,7 @@ from proofs.language.evaluation import EvaluationError, Evaluator, Value
 from proofs.language.names import OMEGA
 from proofs.language.structure import applied, arguments, head_of, ranged
 
-_INDEX = fresh(INT)
+_ARM, _INDEX = fresh(INT), fresh(INT)
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class RewardModel(Model):
             return True
         if primitive(term) == "Subgaussian":
             return self._subgaussian(measure, term, evaluator)
+        if primitive(term) == "StandardNormal":
+            return self._standard_normal(measure, term, evaluator)
         return self._own(measure, term, evaluator)
 
     @abstractmethod
@@ -75,6 +77,14 @@ class RewardModel(Model):
             return False
         raise UninterpretedError(term)
 
+    def _standard_normal(self, measure: Measure, term: Term, evaluator: Evaluator) -> bool:
+        reading = Reading(self.rewards, measure, arguments(term)[0], evaluator)
+        form = reading.affine(reading.body)
+        moments = reading.mean(form), reading.variance_proxy(form)
+        if not all(isinstance(moment, Fraction) for moment in moments):
+            raise UninterpretedError(term)
+        return self.rewards.bandit.rewards == "gaussian" and moments == (Fraction(0), Fraction(1))
+
     def _for_all(self, predicate: Term, evaluator: Evaluator) -> bool | None:
         if predicate.sort.domain[0] == OUTCOME:
             return self._always(predicate, evaluator)
@@ -82,16 +92,18 @@ class RewardModel(Model):
             return None
         body, table = evaluator.at(predicate, 0)[1], self.rewards.table
         [index] = body.free - predicate.free or [_INDEX]
-        if not (limits := ranged(index, body)):
+        if limits := ranged(index, body):
+            if not 1 <= evaluator.integer(limits[0]) <= evaluator.integer(limits[1]):
+                return None
+        elif head_of(body) is not IMPLIES or arguments(body)[0] is not LE(1, index):
             return None
-        low, high = map(evaluator.integer, limits[:2])
-        if 1 <= low <= high and table.sort.domain == (INT, OUTCOME):
-            # The X(j) are alike, so what is said of X(j) alone holds for every j if it holds for one.
-            own, first = (Lambda(_INDEX, Lambda(OMEGA, table(j, OMEGA))) for j in (index, Number(1)))
-            if substitute(limits[2], {table: own}) is limits[2]:
-                of_first = substitute(limits[2], {table: first})
-                if index not in of_first.free:
-                    return evaluator.truth(of_first)
+        said, arm = arguments(body)[1], [_ARM] * (len(table.sort.domain) - 2)
+        if INT in table.sort.domain and all(each is table or OUTCOME not in each.sort.domain for each in said.free):
+            # The X(j) are alike, as are R's columns, so what is said of one alone holds for all if it does for one.
+            own, first = (abstract([*arm, _INDEX, OMEGA], table(*arm, j, OMEGA)) for j in (index, Number(1)))
+            of_first = substitute(said, {table: first})
+            if substitute(said, {table: own}) is said and index not in of_first.free:
+                return evaluator.truth(of_first)
         return None
 
     def _always(self, predicate: Term, evaluator: Evaluator) -> bool | None:

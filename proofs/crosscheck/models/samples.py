@@ -1,6 +1,6 @@
 """One variable X, or independent copies X(1), X(2), …: Gaussian, or a coin with two faces."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -9,19 +9,26 @@ from typing import Any, Self
 
 from etc_sim import Bandit
 from etc_sim.support.display import spelt
-from proofs.crosscheck.instances import ROUGHLY, FrugalEvaluator, Space, primitive
+from proofs.crosscheck.instances import ROUGHLY, FrugalEvaluator, Space, Wishes, primitive
 from proofs.crosscheck.measurements import Maximum
 from proofs.crosscheck.models.independent_rewards import RewardModel, noise, rational
 from proofs.crosscheck.parameters import BIAS, LAW, Parameter, Setting, choice, shown, size
 from proofs.crosscheck.rewards import NO_OUTCOME, STANDARD_NORMAL, Measure, Reading, Rewards, UninterpretedError
 from proofs.kernel.sorts import INT, OUTCOME, REAL
-from proofs.kernel.terms import LE, Lambda, Term, Var, expanded
+from proofs.kernel.terms import EQ, LE, Lambda, Term, Var, expanded
 from proofs.language import balls
 from proofs.language.balls import Real
+from proofs.language.constants import EXPECTATION
 from proofs.language.evaluation import EvaluationError, Evaluator, Point, Value
 from proofs.language.names import OMEGA
 from proofs.language.printing import text
 from proofs.language.structure import applied, arguments, head_of, subterms
+
+_OF_GIVEN_MEAN = [
+    {"law": "bernoulli", "n": n, "mu": Fraction(mean), "x": Fraction(x)}
+    for n, mean, levels in [(100, "0.3", ("0.2", "0.4")), (3, "0.5", ("0", "1")), (1000, "0.5", ("0.175", "0.825"))]
+    for x in levels
+]
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,10 @@ class Progression:
 
     first: Fraction
     ratio: Fraction
+
+    @classmethod
+    def of(cls, family: Var, setting: Setting) -> Self:
+        return cls(*(setting[each] for each in of_family(family)))
 
     def __call__(self, index: int) -> Fraction:
         if abs(index) > 1000:
@@ -41,7 +52,7 @@ class Progression:
 
 
 @cache
-def _of_family(family: Var) -> tuple[Parameter, Parameter]:
+def of_family(family: Var) -> tuple[Parameter, Parameter]:
     ratios = {Fraction(1): 2, Fraction(2): 1, Fraction(-3, 2): 1}
     return size(f"{family.name}(1)", signed=True), choice(f"ratio of {family.name}", ratios)
 
@@ -61,12 +72,16 @@ class Sample(RewardModel):
 
     @staticmethod
     def parameters(space: Space) -> list[Parameter]:
-        return [LAW, BIAS, *space.own.values(), *(each for family in _roles(space)[2] for each in _of_family(family))]
+        return [LAW, BIAS, *space.own.values(), *(each for family in _roles(space)[2] for each in of_family(family))]
+
+    @staticmethod
+    def showcases(space: Space) -> Sequence[Wishes]:
+        return _OF_GIVEN_MEAN if _given_mean(space, _roles(space)[0]) else ()
 
     @classmethod
     def fitted(cls, space: Space, setting: Setting, point: Point) -> Self:
         table, greatest, names = _roles(space)
-        families = {name: Progression(*(setting[each] for each in _of_family(name))) for name in names}
+        families = {name: Progression.of(name, setting) for name in names}
         evaluator = FrugalEvaluator({**point, **families})
         law = _tightest_law(space, table, setting, evaluator)
         if greatest and (count := evaluator.integer(space.hypothesis("IsMaximum")[-1])) >= 1:
@@ -146,7 +161,20 @@ def _tightest_law(space: Space, table: Var, setting: Setting, evaluator: Evaluat
         rewards = replace(rewards, offset=high - scale)
     if rewards.scale <= 0:
         raise EvaluationError("the range is empty")
+    if low is not None and high is not None and base.rewards == "bernoulli" and (mean := _given_mean(space, table)):
+        with suppress(EvaluationError):
+            if 0 < (heads := (rational(mean, evaluator) - low) / (high - low)) < 1:
+                return replace(rewards, bandit=Bandit.bernoulli([heads]))
     return rewards
+
+
+def _given_mean(space: Space, table: Var) -> Term | None:
+    """What a hypothesis says that E X(j) equals."""
+    equations = (arguments(part) for part in space.in_givens if head_of(part) is EQ)
+    for side, value in (pair for sides in equations for pair in (sides, sides[::-1])):
+        if head_of(side) is EXPECTATION and head_of(applied(arguments(side)[0], OMEGA)) is table:
+            return value
+    return None
 
 
 def _limit(space: Space, table: Var, side: int, evaluator: Evaluator) -> Fraction | None:
