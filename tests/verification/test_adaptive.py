@@ -167,6 +167,16 @@ def test_supermartingales_and_submartingales(centre, verdicts, process):
     assert meets(walk, lib.Supermartingale(Lambda(s, M(s + 1)), 2)) is False
 
 
+def test_a_row_is_fresh_only_if_the_cells_before_its_first_are_hidden():
+    row, table = Lambda(j, R(1, j)), witnesses.Leaky(2, Bandit.bernoulli([HALF]))
+    assert (meets(table, lib.FreshRows()), meets(table, lib.Fresh(row, 2, Z=row))) == (True, False)
+
+
+def test_a_policy_at_an_irrational_sigma_has_exact_values():
+    given = [lib.BestArm(), lib.SubgaussianRewards(1), n >= 1, lib.UCBSigma(sqrt(2), n)]
+    assert [check.ok for check in cross_check(stated(given, Regret(n) <= 3 * GAPS))] == [False]
+
+
 @pytest.mark.parametrize("heads", ["0.5", "0.1", "0.99"])
 def test_what_a_walarmsvouches_for_agrees_with_the_definition(heads):
     p = Fraction(heads)

@@ -45,8 +45,10 @@ _NORMAL: list[Wishes] = [{"m": 2}, {"m": 18, "n": 10_000}, {"m": 4}, {"m": 5, "o
 
 @dataclass(frozen=True)
 class Game(RewardModel):
-    """No Bernoulli mean is 0 or 1, so ETC may commit to any arm. Of other policies only the regret is known, and if
-    they are enumerated the pulls in `horizon` rounds. The past Z is a seed for breaking ties, and then the rewards.
+    """No Bernoulli mean is 0 or 1, so ETC may commit to any arm.
+
+    Of other policies only the regret is known and, if they are enumerated, the pulls in `horizon` rounds.
+    The past Z is a seed for breaking ties, and then the rewards.
     """
 
     ties: str
@@ -61,10 +63,8 @@ class Game(RewardModel):
 
     @staticmethod
     def parameters(space: Space) -> list[Parameter]:
-        gap, explore = (
-            [GAP] * (_preset_gap(space) is None),
-            [EXPLORE] * (A in space.variables and not assumed_policies(space)),
-        )
+        gap = [GAP] * (_preset_gap(space) is None)
+        explore = [EXPLORE] * (A in space.variables and not assumed_policies(space))
         return [ARMS, LAW, *gap, BIAS, SPACING, ORDER, *space.own.values(), *explore]
 
     @staticmethod
