@@ -42,21 +42,42 @@ class _Search:
         self._verdicts: dict[Decimal, Verdict] = {}
 
     def run(self) -> None:
-        while self._seconds_left > 0:
-            if (value := next(self._values_to_glance_at(), None)) is not None:
-                self._ask(value, 0.25, self._effort)
-            elif not (edge := self._edge()) or self._finish(*edge):
-                return
+        seconds, tried_round = self._seconds_left, False
+        while (left := self._seconds_left) > 0:
+            edge, value = self._edge(), next(self._values_to_glance_at(), None)
+            if value is None or (edge and left < 0.4 * seconds):
+                if not edge or self._finish(*edge):
+                    return
+            elif edge and left < 0.8 * seconds and not tried_round and abs(edge[1] - edge[0]) <= abs(edge[1]) / 10:
+                self._try_round_value(*edge)
+                tried_round = True
+            else:
+                self._ask(value, 0.1, self._effort)
+
+    def _try_round_value(self, failing: Decimal, hopeful: Decimal) -> None:
+        """Where glances are slow, the best value is often a round one, which only long sums come close to."""
+        way = 1 if hopeful > failing else -1
+        near = (at for at in self._verdicts if 0 <= (at - hopeful) * way <= abs(hopeful) / 10)
+        value = min(near, key=lambda at: (len(at.normalize().as_tuple().digits), abs(at - hopeful)))
+        self._ask(value, 0.3)
+        beside = Context(prec=4).next_toward(value, failing)
+        beside = beside if abs(beside - value) <= _TOLERANCE * abs(value) else (beside + value) / 2
+        if self._verdicts[value] and not self._whole and (beside - failing) * way > 0:
+            self._ask(beside, 0.5)
 
     @property
     def _seconds_left(self) -> float:
         return self._deadline - time.monotonic()
 
     def _ask(self, value: Decimal, share: float, glance: int = 0) -> None:
-        claim = self._claim.substituted({self._constant: Number(Fraction(value))})
-        # The last seconds are not split, since a verdict takes some time to start.
-        deadline = min(time.monotonic() + max(share * self._seconds_left, 3), self._deadline)
-        self._verdicts[value] = decide_by(deadline, claim, self._certify, glance)
+        if value not in self._verdicts or self._verdicts[value].status == "unknown":
+            claim = self._claim.substituted({self._constant: Number(Fraction(value))})
+            # The last seconds are not split, since a verdict takes some time to start.
+            deadline = min(time.monotonic() + max(share * self._seconds_left, 3), self._deadline)
+            self._verdicts[value] = decide_by(deadline, claim, self._certify, glance)
+        if not glance and self._state(value) == "fails":  # The glances were too brief to be believed.
+            self._verdicts = {at: seen for at, seen in self._verdicts.items() if seen.status != "unknown"}
+            self._effort *= 4
 
     def _state(self, value: Decimal) -> str:
         status = self._verdicts[value].status
@@ -84,14 +105,9 @@ class _Search:
         for value in _backing_off(failing, hopeful, self._whole):
             if self._seconds_left <= 0:
                 break
-            if value not in self._verdicts or self._verdicts[value].status == "unknown":
-                self._ask(value, 0.4)
-            if self._state(value) == "fails":  # The glances were too brief to be believed.
-                self._verdicts = {at: seen for at, seen in self._verdicts.items() if seen.status != "unknown"}
-                self._effort *= 4
-                return False
+            self._ask(value, 0.4)
             if self._verdicts[value].status != "unknown":
-                break
+                return self._state(value) != "fails"
         return True
 
     def result(self) -> Verdict:
@@ -106,10 +122,10 @@ class _Search:
         if edge:
             cause = f"no value was proved to work, although no counterexample was found at {_written(edge[1])}"
         else:
-            found = "no counterexample was found" if not failing else "the claim fails"
-            found += " or the givens contradict each other" * bool(failing and self._changes())
+            found = "the claim fails at each" if failing else "no counterexample was found at any"
+            found = "the givens contradict each other or " * bool(failing and self._changes()) + found
             ends = [_written(end(self._verdicts, default=Decimal(0))) for end in (min, max)]
-            cause = f"{found} at each value that was tried" + f", from {ends[0]} to {ends[1]}" * (ends[0] != ends[1])
+            cause = f"{found} value that was tried" + f", from {ends[0]} to {ends[1]}" * (ends[0] != ends[1])
         lines = [f"No best {name} was found: {cause}.", *self._told(*failing), *late]
         best = Best(name, refuted=_written(failing[0]) if failing else None)
         return Verdict("unknown", str(self._claim), None, "\n".join(lines), best=best)

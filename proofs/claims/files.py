@@ -65,6 +65,8 @@ class CheckedFile(Displayed):
 def claims_in(file: str | os.PathLike[str]) -> dict[int, str]:
     """The lines that hold claims, by their numbers."""
     name = "standard input" if file == "-" else os.fspath(file)
+    if file == "-" and sys.stdin is None:
+        raise ReadingError("standard input is closed")
     try:
         with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as stream:
             data = stream.read(MAX_BYTES + 1)

@@ -83,6 +83,21 @@ def test_a_value_that_cannot_be_proved_widens_the_bracket(monkeypatch):
     assert "At 3 it was neither proved nor refuted" in verdict.explanation
 
 
+def test_a_round_value_is_tried_when_glances_are_slow_and_blind(monkeypatch):
+    now = [0]
+
+    def decide(deadline, claim, certify, glance):
+        now[0] += 3
+        value = claim.statement.sides[0].value
+        status = "refuted" if value < (1.9 if glance else 2) else "unknown" if glance else "proved"
+        return Verdict(status, str(claim), None, "")
+
+    monkeypatch.setattr(search, "decide_by", decide)
+    monkeypatch.setattr("time.monotonic", lambda: now[0])
+    best = check("C >= 2", best="C").best
+    assert (best.proved, best.refuted) == ("2", "1.999")
+
+
 def test_the_command_gives_both_ends_of_a_constant_among_the_givens(capsys):
     arguments = ["n^2 >= 30n", "--given", "100 >= n >= n0", "--integer", "n, n0", "--best", "n0", "--json"]
     status, out, _ = run(capsys, "check", *arguments)
