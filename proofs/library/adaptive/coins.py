@@ -6,12 +6,11 @@ from proofs import Always, E, ForAll, Indicator, Integrable, P, Proof, define, t
 from proofs.library import (
     Independent,
     bounded_expectation,
-    chernoff,
     dominated,
     exp_below_chord,
     exp_sum,
+    independent_chernoff_exp,
     independent_product,
-    independent_sum_mgf,
     linearity,
     product_empty,
     product_last,
@@ -21,7 +20,7 @@ from proofs.library import (
     sum_last,
     sum_linear,
 )
-from proofs.library.symbols import X, Xs, c, f, j, lam, mu, n, phi, x
+from proofs.library.symbols import X, Xs, f, j, lam, mu, n, phi, x
 from proofs.tactics.transcript import print_derivations
 
 kl = define(
@@ -37,47 +36,28 @@ _total, _mean, _coin = Sum(Xs(j), (j, 1, n)), sample_mean(Xs, n), 1 - mu + mu * 
 
 @theorem(
     given=[Always((X >= 0) & (X <= 1)), Eq(E(X), mu)],
-    claim=[Integrable(exp(lam * X)), E(exp(lam * X)) >= 0, E(exp(lam * X)) <= _coin],
+    claim=[Integrable(exp(lam * X)), E(exp(lam * X)) <= _coin],
 )
 def mgf_below_coin(proof: Proof) -> None:
     """By convexity, a coin has the greatest moment generating function for its mean."""
     chord = 1 - X + X * exp(lam)
     proof.have(Integrable(X), by=bounded_expectation.at(a=0, b=1))
     proof.have(exp(lam * X) <= chord, by=exp_below_chord.at(p=X, x=lam))
-    proof.have(Integrable(exp(lam * X)) & (E(exp(lam * X)) >= 0), by=dominated.at(X=exp(lam * X), Y=chord))
+    proof.have(Integrable(exp(lam * X)), by=dominated.at(X=exp(lam * X), Y=chord))
     proof.calc(E(exp(lam * X))).le(E(chord)).eq(_coin, by=linearity)
-
-
-@theorem(given=[c > 0, n >= 0], claim=Eq(Product(c, (j, 1, n)), exp(n * log(c), evaluate=False)))
-def product_constant(proof: Proof) -> None:
-    """A product of n equal factors."""
-    (
-        proof.calc(Product(c, (j, 1, n)))
-        .eq(Product(exp(log(c), evaluate=False), (j, 1, n)))
-        .eq(exp(Sum(log(c), (j, 1, n)), evaluate=False), by=exp_sum.at(f=Lambda(j, log(c))))
-        .eq(exp(n * log(c), evaluate=False))
-    )
 
 
 @theorem(given=[*_SAMPLE, lam >= 0], claim=P(_mean >= x) <= exp(-n * (lam * x - log(_coin))))
 def chernoff_at_any_rate(proof: Proof) -> None:
     """The moment generating functions multiply."""
-    weighted, mgf = Sum(lam * Xs(j), (j, 1, n)), independent_sum_mgf.at(X=Xs, c=Lambda(j, lam))
-    most = exp(n * log(_coin), evaluate=False)
+    exponent = log(_coin)
     proof.have(_coin > 0)
+    proof.have(Eq(exp(exponent, evaluate=False), _coin, evaluate=False))
     proof.have(ForAll((j, 1, n), mgf_below_coin.at(X=Xs(j)).claim), by=mgf_below_coin.at(X=Xs(j), lam=lam))
-    proof.have(Integrable(exp(weighted)), by=mgf)
-    (
-        proof.calc(E(exp(weighted)))
-        .eq(Product(E(exp(lam * Xs(j))), (j, 1, n)), by=mgf)
-        .le(Product(_coin, (j, 1, n)))
-        .eq(most, by=product_constant.at(c=_coin))
-    )
-    proof.have(Eq(weighted, n * lam * _mean), by=sum_linear)
     (
         proof.calc(P(_mean >= x))
-        .le(P(weighted >= n * lam * x))
-        .le(exp(-n * (lam * x - log(_coin))), by=chernoff.at(X=weighted, lam=1, b=most, eps=n * lam * x))
+        .le(P(_total >= n * x))
+        .le(exp(-n * (lam * x - exponent)), by=independent_chernoff_exp.at(g=Lambda(j, exponent), lam=lam, eps=n * x))
     )
 
 
@@ -105,8 +85,8 @@ def all_ones(proof: Proof) -> None:
         proof.calc(P(_mean >= 1))
         .le(E(product))
         .eq(Product(E(Xs(j)), (j, 1, n)), by=factorises)
-        .eq(Product(mu, (j, 1, n)))
-        .eq(exp(n * log(mu), evaluate=False), by=product_constant.at(c=mu))
+        .eq(Product(exp(log(mu), evaluate=False), (j, 1, n)))
+        .eq(exp(n * log(mu), evaluate=False), by=exp_sum.at(f=Lambda(j, log(mu))))
     )
 
 

@@ -101,7 +101,9 @@ def dropped_stays_dropped(proof: Proof) -> None:
         proof.conclude(by=pulls_bounded)
     with proof.assume(t >= 1):
         proof.have(Alive(A(t), _own + 1), by=Elimination)
-        proof.conclude(by=pulls_last)
+        proof.have(Implies(Eq(A(t), i) & Eq(_other, m), Alive(i, m + 1)))
+        proof.have(Eq(pulls(i, t), _other + Indicator(Eq(A(t), i))), by=pulls_last)
+        proof.conclude()
 
 
 _lingers = _lead(best, i, m) <= _margin(m)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Lambda, Piecewise, Product, Rational, Sum, exp, sqrt
+from sympy import Eq, Implies, Lambda, Piecewise, Pow, Product, Rational, Sum, exp, sqrt
 
-from proofs import E, Exists, ForAll, Indicator, Integrable, P, Proof, theorem
+from proofs import E, ForAll, Indicator, Integrable, P, Proof, theorem
 from proofs.library import (
     ETC,
     IndependentRewards,
@@ -145,29 +145,47 @@ def cubes_in_order(proof: Proof) -> None:
         proof.calc(x**3).ge(x**2 * y).ge(x * y**2).ge(y**3)
 
 
+_m_is_large = (24 * m) ** 3 >= n**2
+_ROOT = [m >= 1, n >= 1, y > 0, Eq(y**3, n**2)]  # y is n^(2/3).
+
+
+@theorem(given=[*_ROOT, _m_is_large], claim=m >= y / 24)
+def large_m_costs(proof: Proof) -> None:
+    """Take cube roots."""
+    proof.conclude(by=cubes_in_order.at(x=24 * m, y=y))
+
+
+@theorem(given=[*_ROOT, ~_m_is_large, Delta > 0, Eq(8 * m * Delta**2, 1)], claim=n * Delta / 40 >= y / 24)
+def small_m_costs(proof: Proof) -> None:
+    """Here 24m < y, so that Δ² ≥ 3/y, and √3/40 exceeds 1/24."""
+    proof.have(24 * m < y, by=cubes_in_order.at(x=24 * m, y=y))
+    proof.have(y * Delta**2 >= 3)
+    proof.have((n * Delta) ** 2 >= 3 * y**2)
+
+
 _power = n ** Rational(2, 3)
 
 
 @theorem(
     "No fixed m beats n^(2/3)",
-    given=[*_RUN, Eq(Delta, Piecewise((1, (24 * m) ** 3 >= n**2), (1 / sqrt(8 * m), True)))],
+    given=[*_RUN, Eq(Delta, Piecewise((1, _m_is_large), (1 / sqrt(8 * m), True)))],
     claim=Regret(n) >= _power / 24,
 )
 def etc_lower_bound(proof: Proof) -> None:
     """A large m wastes its exploration on a gap of 1, and a small one cannot make out a gap of 1/√(8m)."""
-    cube_root = Exists(x, Eq(x, _power) & (x > 0) & Eq(x**3, n**2))
-    proof.witness(cube_root, _power)
-    with proof.obtain(cube_root, y):
-        proof.have(cubes_in_order.at(x=24 * m).claim, by=cubes_in_order.at(x=24 * m, y=y))
-        with proof.assume((24 * m) ** 3 >= n**2):
-            proof.have(Eq(Delta, 1) & (24 * m >= y))
-            proof.conclude(by=etc_exploration_cost)
-        with proof.assume((24 * m) ** 3 < n**2):
-            proof.have((Delta > 0) & Eq(8 * m * Delta**2, 1) & (24 * m < y))
-            proof.have(y * Delta**2 >= 3)
-            proof.have((n * Delta) ** 2 >= 3 * y**2)
-            proof.have(n * Delta / 40 >= y / 24)
-            proof.conclude(by=etc_misses_small_gap)
+    proof.have((_power > 0) & Eq(Pow(_power, 3, evaluate=False), n**2, evaluate=False))
+    with proof.assume(_m_is_large):
+        proof.have(Eq(Delta, 1))
+        proof.calc(Regret(n)).ge(m * Delta, by=etc_exploration_cost).eq(m).ge(
+            _power / 24, by=large_m_costs.at(y=_power)
+        )
+    with proof.assume(~_m_is_large):
+        proof.have((Delta > 0) & Eq(8 * m * Delta**2, 1))
+        (
+            proof.calc(Regret(n))
+            .ge(n * Delta / 40, by=etc_misses_small_gap)
+            .ge(_power / 24, by=small_m_costs.at(y=_power))
+        )
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from proofs.library import (
     sum_bounded,
     sum_linear,
     sum_nonnegative,
+    sum_of_pulls,
     term_le_sum,
 )
 from proofs.library.adaptive.index_policies import IndexPolicy, index_policy_is_policy, steady_index_pulls
@@ -36,7 +37,7 @@ from proofs.library.adaptive.partial_sums import (
     sum_of_decay,
     sum_of_shares,
 )
-from proofs.library.adaptive.pull_counts import BANDIT, NOISE, gaps, pulls_add_up
+from proofs.library.adaptive.pull_counts import BANDIT, NOISE, gaps
 from proofs.library.adaptive.rewards import FreshRows, arm_shortfalls, row
 from proofs.library.estimates import one_error
 from proofs.library.symbols import A, R, a, b, best, i, j, k, lam, m, mus, n, s, sigma, t, u, x
@@ -304,7 +305,7 @@ def moss_regret_at_scale(proof: Proof) -> None:
         proof.calc(loss)
         .le(Sum(_toll * pulls(i, n) + gap(i) + _learning, (i, 1, k)), by=moss_arm_cost)
         .eq(_toll * Sum(pulls(i, n), (i, 1, k)) + gaps + learning, by=sum_linear)
-        .eq(n * _toll + gaps + learning, by=pulls_add_up)
+        .eq(n * _toll + gaps + learning, by=sum_of_pulls)
     )
     with proof.fix(i, 1, k):
         (

@@ -20,8 +20,6 @@ from proofs.library import (
     sum_last,
     sum_linear,
     sum_nonnegative,
-    sum_single,
-    sum_swap,
     total_pulls,
 )
 from proofs.library.adaptive.letters import Cs
@@ -38,18 +36,6 @@ gaps = Sum(gap(i), (i, 1, k))
 def over_gaps(top: Any) -> Any:
     """The sum of top/Δᵢ over the arms with Δᵢ > 0."""
     return Sum(Piecewise((top / gap(i), gap(i) > 0), (0, True)), (i, 1, k))
-
-
-@theorem(given=[n >= 0, Policy(n)], claim=Always(Eq(Sum(pulls(i, n), (i, 1, k)), n)))
-def pulls_add_up(proof: Proof) -> None:
-    """Every round pulls exactly one arm."""
-    played = Indicator(Eq(A(t), i))
-    (
-        proof.calc(Sum(pulls(i, n), (i, 1, k)))
-        .eq(Sum(played, (i, 1, k), (t, 1, n)), by=sum_swap)
-        .eq(Sum(1, (t, 1, n)), by=[sum_single, Policy])
-        .eq(n)
-    )
 
 
 @theorem(given=[n >= 0, Ne(i, j)], claim=Always(pulls(i, n) + pulls(j, n) <= n))
