@@ -1,5 +1,6 @@
 """The library's lemmas that come closest to a step at which the search has given up."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
@@ -96,7 +97,9 @@ def _instances(goal: Term, scope: Scope, search: Search) -> Iterator[tuple[Rule,
 
 
 def _library() -> list[Rule]:
-    members = (getattr(import_module(module), name) for name, module in library_modules.items())
+    """A folder of topics, such as the adaptive theory, counts only if something has been imported from it."""
+    homes = {name: module for name, module in library_modules.items() if module.rpartition(".")[0] in sys.modules}
+    members = (getattr(import_module(module), name) for name, module in homes.items())
     return [rule for member in members if (rule := getattr(member, "_rule", None))]
 
 

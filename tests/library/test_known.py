@@ -50,7 +50,7 @@ def test_a_formula_in_known_values_is_known(given, value):
         ([], F(Zs)),
         ([Known(X, t + 1)], exp(X)),
         (STEPS, Sum(Xs(j), (j, 1, n))),
-        (STEPS, Indicator(Exists((s, 0, t), Xs(s) > 0))),
+        pytest.param(STEPS, Indicator(Exists((s, 0, t), Xs(s) > 0)), marks=pytest.mark.exhaustive),
         (POLICY, reward(t + 1)),
         (POLICY, R(A(t), t)),
     ],
@@ -61,8 +61,19 @@ def test_the_future_is_not(given, value):
         follows(given, value)
 
 
-def test_a_proof_that_needs_no_adaptive_topic_loads_none():
-    script = "import runpy, sys; runpy.run_path('examples/my_bound.py'); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True, text=True).stdout
-    assert "proofs.library.two_arms" in loaded
-    assert "proofs.library.adaptive" not in loaded
+_USER = """
+import runpy, sys
+from proofs import E, P, theorem
+from proofs.library.symbols import X
+from proofs.verifying.jobs import examine
+proved = runpy.run_path("examples/my_bound.py")["etc_rational"]
+failed = theorem(claim=P(X**2 >= 1) <= E(X**2))(lambda proof: None)
+print(*(examine(each)[0].status for each in (proved, failed)), *sys.modules)
+"""
+
+
+@pytest.mark.exhaustive
+def test_proofs_that_need_no_adaptive_topic_load_none():
+    printed = subprocess.run([sys.executable, "-c", _USER], capture_output=True, check=True, text=True).stdout
+    assert printed.startswith("proved failed")
+    assert "proofs.library.adaptive" not in printed

@@ -77,7 +77,6 @@ def test_the_adaptive_theory_has_exact_values_and_hypotheses_that_can_be_met(who
 def test_a_labelled_theorem_is_cross_checked_or_says_why_not(whole):
     checked = {name.partition(":")[0] for name in whole["checks"]}
     others = {t["name"]: t["message"] for t in whole["theorems"] if t["label"] and t["name"] not in checked}
-    others = {name: message for name, message in others.items() if "no model here has a past" not in message}
     assert others.keys() == {"etc_optimal_m_sigma", "etc_optimal_m", "etc_optimal_m_lambert", "etc_m_feasible"}
     assert all("is exempt from cross-checks: it speaks of numbers alone" in message for message in others.values())
 
