@@ -146,7 +146,8 @@ class _Printer:
 
     def _arithmetic(self, term: App) -> Piece | None:
         left, right = term.args[0], term.args[-1]
-        if term.head is terms.ADD and isinstance(left, Var) and left.name.endswith(GUARDED):
+        is_zero = head_of(right) is terms.MUL and arguments(right)[0] is Number(0)
+        if term.head is terms.ADD and is_zero and isinstance(left, Var) and left.name.endswith(GUARDED):
             return self._piece(left)
         if term.head is terms.ADD:
             subtracted = _negated(right)

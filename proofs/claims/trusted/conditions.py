@@ -1,6 +1,7 @@
 """What a claim assumes and what it says, as formulas."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import combinations
 
 from proofs.kernel.sorts import BOOL, KernelError
@@ -37,7 +38,7 @@ def _congruences(calls: Sequence[Chain]) -> Iterator[Term]:
     for (first, left), (second, right) in combinations((call.sides for call in calls), 2):
         if head_of(left) is head_of(right):
             same = [EQ(a, b) for a, b in zip(arguments(left), arguments(right), strict=True) if a is not b]
-            yield IMPLIES(conjunction([*definedness(left), *definedness(right), *same]), EQ(first, second))
+            yield reduce(OR, [*map(NOT, (*definedness(left), *definedness(right), *same)), EQ(first, second)])
 
 
 def _guarded(formula: Term, in_favour: bool) -> Term:
