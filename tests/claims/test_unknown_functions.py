@@ -186,6 +186,7 @@ def tabulated(witness):
     return names
 
 
+@pytest.mark.exhaustive
 def test_real_functions_never_contradict_a_verdict_on_a_random_claim():
     counts, relations = Counter(), st.sampled_from(list(RELATIONS))
 
