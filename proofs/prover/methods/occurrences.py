@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from proofs.kernel.terms import ADD, MUL, POW, Number, Term
-from proofs.language.constants import EXP, LOG
+from proofs.language.constants import EXP, FLOOR, LOG
 from proofs.language.structure import arguments, head_of, is_comparison, is_connective, subterms, unfolded
 from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.polynomials import constant, leading
@@ -25,7 +25,9 @@ def exponents(context: Context, written: Sequence[Term], normal: Sequence[Term],
     written = subterms(written)
     while (more := subterms([*written, *map(unfolded, filter(unfolds, written))])) != written:
         written = more
-    single = (_exponent(context, term, present) for term in (*written, *present))
+    # What is rounded inside an exponent comes to light with the first lemma about that exponent.
+    used = [*present, *subterms(term for term in subterms(present) if head_of(term) is FLOOR)]
+    single = (_exponent(context, term, used) for term in (*written, *present))
     found: dict[Term, Term] = {}
     for exponent in (*filter(None, single), *_sums_of_logarithms(context, normal, present)):
         top, bottom = context.quotient(exponent)
