@@ -14,6 +14,7 @@ from proofs.prover.core.budget import CALCULUS, Budget, Exhausted
 from proofs.prover.core.lazy_facts import Lemma, Promise, supposed
 from proofs.prover.methods import refinement, rewriting
 from proofs.prover.methods.monotonicity import Prove, by_monotonicity
+from proofs.prover.methods.peeling import by_peeling
 from proofs.prover.methods.rewriting import CHOICES, cases
 from proofs.prover.methods.substitution import by_inverse, by_product, by_solving, by_symmetry
 from proofs.prover.numeric.floats import is_unknown
@@ -78,6 +79,7 @@ def _attempts(context: Context, goal: Term, again: Prove, deeper: Prove) -> Iter
     if head_of(goal) in (LE, LT) and context.budget.level >= CALCULUS:
         yield by_symmetry(context, goal, again)
         yield by_product(context, goal, deeper)
+        yield by_peeling(context, goal, again)
         # Taking one root as the variable only complicates another root of the same variable.
         roots = [term.free for term in subterms([laws.right(normal)]) if term in context.roots and term.free]
         methods = (by_inverse, partial(by_monotonicity, cheaper=by_many_lemmas))

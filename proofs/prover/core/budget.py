@@ -1,6 +1,8 @@
 """How much a search may do. Counts decide results, so that they do not depend on the machine."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 # Each level adds to the one before. A lemma that one level offers is proved at the level below.
@@ -25,6 +27,16 @@ class Budget:
         self.work -= work
         if self.work < 0 or self.seconds <= 0:
             raise Exhausted
+
+    @contextmanager
+    def at_most(self, work: int) -> Iterator[None]:
+        """Keep the rest from a branch that may well lead nowhere."""
+        kept = max(0, self.work - work)
+        self.work -= kept
+        try:
+            yield
+        finally:
+            self.work += kept
 
     @property
     def seconds(self) -> float:

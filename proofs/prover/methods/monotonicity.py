@@ -22,7 +22,7 @@ from proofs.prover.numeric.turning_points import Bracket
 Prove = Callable[[Term, list[Promise]], Promise | None]
 Later = Callable[[], Promise | None]
 
-MAX_PLANS, MAX_FUNCTIONS, FEW_LEMMAS = 3, 10, 2
+MAX_PLANS, MAX_FUNCTIONS, FEW_LEMMAS, LIMIT_WORK = 3, 10, 2, 100
 
 
 def by_monotonicity(context: Context, goal: Term, prove: Prove, cheaper: Later) -> Promise | None:
@@ -125,7 +125,8 @@ class _Stretch:
         on_the_way, there, here = supposed(way.on_the_way), function.at(way.point), function.at(function.x)
         ordered, *rest = laws.conjuncts(on_the_way)
         floor = way.floor(there, function.scale)
-        tail = self.prove(floor, _needed(floor, [*self.known, ordered, *rest]))
+        with function.context.budget.at_most(LIMIT_WORK):
+            tail = self.prove(floor, _needed(floor, [*self.known, ordered, *rest]))
         if not (tail and (rise := self.rise(way.point, ordered, sign, on_the_way))):
             return None
         lower = _unsigned(there, here, direction=self.direction).given(rise)
