@@ -25,7 +25,15 @@ def holds(text, witness):
     return oracle.RELATIONS[relation](0 if equal else left - right, 0)
 
 
-@pytest.mark.parametrize("case", [case for case in load("claims") if not case["truth"]], ids=lambda case: case["id"])
+FALSE = [
+    pytest.param(case, id=case["id"], marks=marks)
+    for name, marks in (("claims", ()), ("inequalities", pytest.mark.exhaustive))
+    for case in load(name)
+    if not case["truth"]
+]
+
+
+@pytest.mark.parametrize("case", FALSE)
 def test_a_false_claim_is_refuted_at_a_point_that_mpmath_confirms(case):
     verdict = checked(case)
     assert verdict.status == "refuted"

@@ -92,9 +92,11 @@ def test_contradictory_hypotheses_do_not_send_the_rewriting_in_circles():
 
 
 @pytest.mark.exhaustive
-def test_reach():
+@pytest.mark.parametrize("name", ["claims", "inequalities"])
+def test_reach(name):
     """Floats steer the search, and differ a little between processors, so this leaves a margin."""
-    beyond = {"kearns-saul", "mills-pollak", "gkl-fixed-design-minimax"}
-    cases = [case for case in load("claims") if case["truth"] and case["id"] not in beyond]
-    missed = [case["id"] for case in cases if axioms_used(case["claim"], case["given"], case["integers"]) is None]
-    assert len(cases) - len(missed) >= 57, missed
+    beyond = {"kearns-saul", "gkl-fixed-design-minimax", "pinsker-fourth-order"}
+    true = [case for case in load(name) if case["truth"]]
+    tried = [case for case in true if case["id"] not in beyond]
+    missed = [case["id"] for case in tried if axioms_used(case["claim"], case["given"], case["integers"]) is None]
+    assert len(tried) - len(missed) >= 0.95 * len(true), missed
