@@ -26,7 +26,7 @@ _FAR_STARTS = 8
 _SHORT = 5  # Characters for each value.
 _ESTIMATE_PRECISION, _QUICK_PRECISION = 256, 4096
 _MAX_PROOFS = 4
-_LONG, _LONG_STARTS = (15_000, 10**6, 10**12, 10**100), 2
+_LONG, _LONG_STARTS = (2_000, 10**6, 10**12, 10**100), 2
 
 
 class Hunt:

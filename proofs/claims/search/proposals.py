@@ -16,6 +16,7 @@ from proofs.language.structure import head_of, subterms
 
 _SAMPLES = 60  # Drawn for each group of descents.
 _EXTRA_BITS = (0, 0, 0, 900, *[0] * 8, 3000)  # For each group in turn. Some sums cancel hundreds of digits.
+_MAX_TERMS = 10_000  # Of sums, in one descent, which cannot be paused.
 _NEARLY = -12  # The distance within which a simple point nearby may meet the goal exactly.
 
 
@@ -50,8 +51,12 @@ class Search:
         return score
 
     def _descend(self, start: Position) -> Position | None:
-        relative = self._random.random() < 0.75
-        descent = Descent(lambda position: self._score(position, relative), start, self._random)
+        relative, most = self._random.random() < 0.75, Tally.terms + _MAX_TERMS
+
+        def score(position: Position) -> Score:
+            return self._score(position, relative) if Tally.terms < most else (LOST, LOST)
+
+        descent = Descent(score, start, self._random)
         descent.run(rounds=self._random.choice([2, 4, 7]), refinements=10)
         if descent.best < (HOLDS, -5) or HOLDS < descent.best[0] < -3:  # Near the goal, or near a given equation.
             descent.run(rounds=2, refinements=45)

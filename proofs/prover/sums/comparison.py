@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from importlib import import_module
 from itertools import islice
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, supposed
 from proofs.prover.numeric.floats import Sample
 from proofs.prover.strategy import tighter, weakened
 from proofs.prover.sums.expansion import written_out
-from proofs.prover.sums.folds import Induction, by_equal, constant, folds, replaced, rewritten
+from proofs.prover.sums.folds import Induction, by_equal, constant, folds, has_sums, replaced, rewritten
 from proofs.prover.sums.scope import Scope, conclusion, is_numeric, last_failure
 from proofs.prover.sums.termwise import as_exponential, peeled, signs
 
@@ -77,11 +78,17 @@ def by_comparison(goal: Term, scope: Scope) -> Iterator[Promise | None]:
 
 
 def by_closed_form(goal: Term, scope: Scope) -> Iterator[Promise | None]:
-    """Put its value in the place of a sum, however the goal depends on it."""
-    for fold in folds([goal]):
-        if fold not in arguments(goal) or len(folds([goal])) > 1:
+    """Put its value in the place of a sum or a product, however the goal depends on it."""
+    present = folds([goal])
+    for fold in () if head_of(goal) is EQ and present == [arguments(goal)[0]] else present:
+        (count, terms), t = fold.args, fresh(INT)
+        if fold.head is SUM:
             value = _summed_inside(fold)
-            equation = None if folds([value]) else scope.prove(EQ(fold, value))
+        else:
+            closed = _proposals().closed_product(applied(terms, t), t)
+            value = replaced(closed, {t: count}) if closed else fold
+        if not has_sums([value]) and scope.is_plausible(replaced(goal, {fold: value})):
+            equation = scope.prove(EQ(fold, value))
             yield equation and conclusion(rewritten(goal, equation), scope.prove)
 
 
@@ -232,11 +239,11 @@ def _guesses(body: Term, t: Var, count: Term, *, is_alone: bool) -> Iterator[lis
     if is_alone and is_numeric(body):
         ends = [substitute(body, {t: end}) for end in (count, Number(1))]
         yield [Guess(function(t * value)) for value in (Number(0), *ends)]
-    proposals = import_module("proofs.prover.sums.proposals")  # Sympy takes longer to import than most proofs do.
+    proposals = _proposals()
     for variant in _variants(body, t, count, proposals.leading_term):
         if exact := proposals.closed_form(variant, t):
             yield [Guess(function(exact))]
-        if integral := proposals.antiderivative(variant, t):
+        for integral in _either_sign(proposals.antiderivative(variant, t), t):
             plain = [Guess(function(integral, shift), function(variant, shift)) for shift in (0, 1)]
             yield [*plain, Guess(function(integral, _HALF), cost=_MIDPOINT)]
     # The rest of a quickly falling sum is a multiple of its last term, or of t times that.
@@ -246,6 +253,8 @@ def _guesses(body: Term, t: Var, count: Term, *, is_alone: bool) -> Iterator[lis
 
 def _variants(body: Term, t: Var, count: Term, leading: Callable[[Term, Var], Term | None]) -> Iterator[Term]:
     """The terms, and simpler ones that may bound them: without rounding, with each logarithm at its greatest, …"""
+    if head_of(body) is LOG:  # A factor near 1.
+        yield from (arguments(body)[0] - 1, 1 - INV(arguments(body)[0]))
     for variant in islice(dict.fromkeys(weakened(body)), MAX_VARIANTS):
         yield variant
         logarithms = [part for part in subterms([variant]) if head_of(part) is LOG and t in part.free]
@@ -253,6 +262,14 @@ def _variants(body: Term, t: Var, count: Term, leading: Callable[[Term, Var], Te
             yield replaced(variant, {part: substitute(part, {t: count}) for part in logarithms})
         if first := leading(variant, t):
             yield first
+
+
+def _either_sign(integral: Term | None, t: Var) -> list[Term]:
+    """Sympy does not mind the logarithm of a negative number, as in the integral of 1/(n − t)."""
+    if integral is None:
+        return []
+    logarithms = [part for part in subterms([integral]) if head_of(part) is LOG and t in part.free]
+    return [*dict.fromkeys([integral, replaced(integral, {part: LOG(-arguments(part)[0]) for part in logarithms})])]
 
 
 def _smooth(term: Term) -> Term:
@@ -269,7 +286,11 @@ def _summed_inside(body: Term) -> Term:
         *limits, terms = arguments(part)
         low, high = [Number(1), *limits][-2:]
         j = fresh(INT)
-        exact = import_module("proofs.prover.sums.proposals").closed_form(_summed_inside(applied(terms, j)), j)
+        exact = _proposals().closed_form(_summed_inside(applied(terms, j)), j)
         if exact:
             body = replaced(body, {part: replaced(exact, {j: high}) - replaced(exact, {j: low - 1})})
     return body
+
+
+def _proposals() -> ModuleType:
+    return import_module("proofs.prover.sums.proposals")  # Sympy takes longer to import than most proofs do.

@@ -34,6 +34,11 @@ def closed_form(body: Term, t: Var) -> Term | None:
     return _through_sympy(_summed, body, t)
 
 
+def closed_product(body: Term, t: Var) -> Term | None:
+    """The product of the factors from 1 to t."""
+    return _through_sympy(_multiplied, body, t)
+
+
 def antiderivative(body: Term, t: Var) -> Term | None:
     return _through_sympy(_integrated, body, t)
 
@@ -45,8 +50,20 @@ def leading_term(body: Term, t: Var) -> Term | None:
 
 def _summed(expr: Any, t: Any) -> Any:
     parts = [expr] if expr.is_rational_function(t) else sympy.Add.make_args(sympy.expand(expr))
-    factors = [gosper_term(part, t) for part in parts]
-    return sum(sympy.factor(part * (1 + factor)) for part, factor in zip(parts, factors, strict=True))
+    return sum(_telescoped(part, t) for part in parts)
+
+
+def _telescoped(expr: Any, t: Any) -> Any:
+    """By Gosper's algorithm, which takes r^t but not exp(c·t)."""
+    bases = {power: sympy.Dummy(positive=True) for power in expr.atoms(sympy.exp) if not (power.exp / t).has(t)}
+    if (factor := gosper_term(expr.xreplace({power: base**t for power, base in bases.items()}), t)) is None:
+        raise ValueError("the sum has no closed form")
+    return expr * sympy.factor(1 + factor).xreplace({base: power.subs(t, 1) for power, base in bases.items()})
+
+
+def _multiplied(expr: Any, t: Any) -> Any:
+    index = sympy.Dummy(integer=True, positive=True)
+    return sympy.gammasimp(sympy.product(sympy.factor(expr.subs(t, index)), (index, 1, t)))
 
 
 def _integrated(expr: Any, t: Any) -> Any:

@@ -146,15 +146,13 @@ class Scope:
 
 def last_failure(sample: Sample, comparison: Term, index: Term) -> float:
     """The greatest index at which a step seems to fail. Where floats cannot tell, it is taken to go on failing."""
-    indices, (middle, error) = (
-        np.broadcast_to(sample.value(index).middle, sample.size),
-        sample.value(total([*arguments(comparison)])),
-    )
-    fails = sample.fails(comparison)
+    indices = np.broadcast_to(sample.value(index).middle, sample.size)
+    fails, is_defined = sample.fails(comparison), np.isfinite(sum(sample.value(total([*arguments(comparison)]))))
     later = indices > indices[fails].max(initial=0)
-    if fails.any() and later.any() and not sample.holds(comparison)[later].any():
+    if later.any() and (not is_defined.any() or (fails.any() and not sample.holds(comparison)[later].any())):
         return math.inf
-    return float(indices[fails | (~np.isfinite(middle + error) & (indices <= 2))].max(initial=0))
+    undefined = [first for first in (1, 2) if first in indices and not (is_defined & (indices == first)).any()]
+    return float(max([indices[fails].max(initial=0), *undefined]))
 
 
 def conclusion(law: Promise, *methods: Callable[[Term], Promise | None]) -> Promise | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, LT, Term, fresh
+from proofs.language.constants import SUM
 from proofs.language.structure import applied, arguments, head_of, is_comparison
 from proofs.prover.core import laws
 from proofs.prover.core.budget import Budget
@@ -59,9 +60,11 @@ def _attempts(goal: Term, scope: Scope) -> Iterator[Promise | None]:
         yield scope.assuming(*signs(goal, scope)).directly(goal)
     if is_comparison(goal) and scope.depth < MAX_DEPTH:
         yield from by_induction(goal, scope.deeper())
-        if head_of(goal) is not EQ and len(folds([goal])) <= MAX_COMPARED:
-            yield from by_comparison(goal, scope.deeper())
-        yield from by_closed_form(goal, scope.deeper())
+        methods = [by_comparison] * (head_of(goal) is not EQ and len(folds([goal])) <= MAX_COMPARED)
+        # A product's factors are compared through logarithms, so its closed form is the easier way.
+        methods.insert(int(folds([goal])[-1].head is SUM), by_closed_form)
+        for method in methods:
+            yield from method(goal, scope.deeper())
     for step in restatements(goal):
         proof = scope.prove(arguments(step.claim)[0])
         yield proof and step.given(proof)
