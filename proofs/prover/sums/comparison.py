@@ -1,36 +1,32 @@
 """Bounding one sum: its first terms are added up, and each of the rest is compared with some F(t) − F(t − 1)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from importlib import import_module
 from itertools import islice
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 
 from proofs.kernel.sorts import INT, REAL
 from proofs.kernel.terms import AND, EQ, LE, LT, App, Lambda, Number, Term, Var, fresh, substitute
-from proofs.language.constants import EXP, INV, LOG, POWER, PRODUCT, SUM, implies, total
-from proofs.language.ranges import SUM_BETWEEN
+from proofs.language.constants import INV, PRODUCT, SUM, implies, total
 from proofs.language.structure import applied, arguments, atoms, head_of, subterms
-from proofs.prover.calculus.derivatives import SMOOTH, differentiable, increases, slope, without_powers
+from proofs.prover.calculus.derivatives import SMOOTH, differentiable, increases, slope
 from proofs.prover.core import laws, oracle
 from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, supposed
 from proofs.prover.numeric.floats import Sample
-from proofs.prover.strategy import tighter, weakened
+from proofs.prover.strategy import tighter
 from proofs.prover.sums.expansion import written_out
 from proofs.prover.sums.folds import Induction, by_equal, constant, folds, has_sums, replaced, rewritten
+from proofs.prover.sums.guesses import Guess, closed_value, guesses, summed_inside
 from proofs.prover.sums.scope import Scope, conclusion, is_numeric, last_failure
 from proofs.prover.sums.termwise import as_exponential, peeled, signs
 
 HEADS = (0, 1, 2, 3, 4, 6, 8, 12, 20, 32, 50)  # How many terms may be added up.
-MAX_PLANS, MAX_VARIANTS = 4, 4
+MAX_PLANS = 4
 _SLACKS = (*(Fraction(1, 10**digits) for digits in (2, 3, 4, 6)), None)
-_HALF = Fraction(1, 2)
-_MIDPOINT = 10  # The sharper comparison is harder to prove: about as hard as adding up so many more terms.
 
 
 def _ordered(side: int, small: Term, large: Term) -> Term:
@@ -47,15 +43,7 @@ _next = Lemma(
 _unit_step = Lemma(
     lambda u, v, y, k, *, side: implies(LE(side * (u - (k + -1) * y), side * (v - k * y)), _ordered(side, y, v - u))
 )
-
-
 _rising = Lemma(lambda y, v, d, *, side: implies(_ordered(side, y, v), EQ(d, side * (v - y)), LE(0, d)))
-
-
-class Guess(NamedTuple):
-    primitive: Lambda  # F, of a real variable.
-    slope: Lambda | None = None  # F′, if that is what the terms are to be compared with.
-    cost: int = 0
 
 
 class Plan(NamedTuple):
@@ -81,12 +69,7 @@ def by_closed_form(goal: Term, scope: Scope) -> Iterator[Promise | None]:
     """Put its value in the place of a sum or a product, however the goal depends on it."""
     present = folds([goal])
     for fold in () if head_of(goal) is EQ and present == [arguments(goal)[0]] else present:
-        (count, terms), t = fold.args, fresh(INT)
-        if fold.head is SUM:
-            value = _summed_inside(fold)
-        else:
-            closed = _proposals().closed_product(applied(terms, t), t)
-            value = replaced(closed, {t: count}) if closed else fold
+        value = closed_value(fold)
         if not has_sums([value]) and scope.is_plausible(replaced(goal, {fold: value})):
             equation = scope.prove(EQ(fold, value))
             yield equation and conclusion(rewritten(goal, equation), scope.prove)
@@ -128,7 +111,7 @@ class _Comparison:
         count, terms = self.fold.args
         trial = Induction(Number(0), count)
         t = trial.index
-        body = _summed_inside(applied(terms, t))
+        body = summed_inside(applied(terms, t))
         along = self.scope.assuming(trial.within).sample(body, t, count, self.goal)
         across = self.scope.far_sample(count, body, self.goal)
         counts = np.broadcast_to(across.value(count).middle, across.size)
@@ -144,13 +127,12 @@ class _Comparison:
                     yield Plan(head, guess, None)
                 elif np.isfinite(across.value(primitive(Number(head))).middle).any():
                     for slack in _SLACKS:
-                        if not across.fails(self._with(bound + self.side * 2 * head * (slack or 0)))[
-                            counts >= head
-                        ].any():
+                        final = self._with(bound + self.side * 2 * head * (slack or 0))
+                        if not across.fails(final)[counts >= head].any():
                             yield Plan(head, guess, slack)
 
         seen = set()
-        for group in _guesses(body, t, count, is_alone=len(folds([self.goal])) == 1):
+        for group in guesses(body, t, count, is_alone=len(folds([self.goal])) == 1):
             found = [plan for guess in group if guess not in seen for plan in islice(planned(guess), 1)]
             seen.update(group)
             yield from sorted(found, key=lambda plan: plan.head + plan.guess.cost)
@@ -227,70 +209,3 @@ class _Comparison:
                 grown = increases(low, k, u, consequence(LT(low, k)), derivative, rising)
                 return _unit_step(primitive(low), primitive(k), term, k, side=self.side).given(grown)
         return scope.prove(_ordered(self.side, term, primitive(k) - primitive(low)))
-
-
-def _guesses(body: Term, t: Var, count: Term, *, is_alone: bool) -> Iterator[list[Guess]]:
-    """In groups, the simplest first. Rough ones are for a sum that `is_alone`, as floats then tell which will do."""
-    x = fresh(REAL)
-
-    def function(term: Term, shift: Fraction | int = 0) -> Lambda:
-        return Lambda(x, without_powers(_smooth(replaced(term, {t: x + shift if shift else x}))))
-
-    if is_alone and is_numeric(body):
-        ends = [substitute(body, {t: end}) for end in (count, Number(1))]
-        yield [Guess(function(t * value)) for value in (Number(0), *ends)]
-    proposals = _proposals()
-    for variant in _variants(body, t, count, proposals.leading_term):
-        if exact := proposals.closed_form(variant, t):
-            yield [Guess(function(exact))]
-        for integral in _either_sign(proposals.antiderivative(variant, t), t):
-            plain = [Guess(function(integral, shift), function(variant, shift)) for shift in (0, 1)]
-            yield [*plain, Guess(function(integral, _HALF), cost=_MIDPOINT)]
-    # The rest of a quickly falling sum is a multiple of its last term, or of t times that.
-    for shape in (body, t * body) if is_alone and is_numeric(body) else ():
-        yield [Guess(function(-scale * shape)) for scale in (Fraction(1, 4), _HALF, 1, 2, 4, 16)]
-
-
-def _variants(body: Term, t: Var, count: Term, leading: Callable[[Term, Var], Term | None]) -> Iterator[Term]:
-    """The terms, and simpler ones that may bound them: without rounding, with each logarithm at its greatest, …"""
-    if head_of(body) is LOG:  # A factor near 1.
-        yield from (arguments(body)[0] - 1, 1 - INV(arguments(body)[0]))
-    for variant in islice(dict.fromkeys(weakened(body)), MAX_VARIANTS):
-        yield variant
-        logarithms = [part for part in subterms([variant]) if head_of(part) is LOG and t in part.free]
-        if logarithms:
-            yield replaced(variant, {part: substitute(part, {t: count}) for part in logarithms})
-        if first := leading(variant, t):
-            yield first
-
-
-def _either_sign(integral: Term | None, t: Var) -> list[Term]:
-    """Sympy does not mind the logarithm of a negative number, as in the integral of 1/(n − t)."""
-    if integral is None:
-        return []
-    logarithms = [part for part in subterms([integral]) if head_of(part) is LOG and t in part.free]
-    return [*dict.fromkeys([integral, replaced(integral, {part: LOG(-arguments(part)[0]) for part in logarithms})])]
-
-
-def _smooth(term: Term) -> Term:
-    """With each power as an exponential, which has a derivative."""
-    if not isinstance(term, App) or term.height:
-        return term
-    args = [_smooth(arg) for arg in term.args]
-    return EXP(args[1] * LOG(args[0])) if term.head is POWER else term.head(*args)
-
-
-def _summed_inside(body: Term) -> Term:
-    """With the closed form of each inner sum that has one."""
-    for part in reversed([part for part in subterms([body]) if head_of(part) in (SUM, SUM_BETWEEN)]):
-        *limits, terms = arguments(part)
-        low, high = [Number(1), *limits][-2:]
-        j = fresh(INT)
-        exact = _proposals().closed_form(_summed_inside(applied(terms, j)), j)
-        if exact:
-            body = replaced(body, {part: replaced(exact, {j: high}) - replaced(exact, {j: low - 1})})
-    return body
-
-
-def _proposals() -> ModuleType:
-    return import_module("proofs.prover.sums.proposals")  # Sympy takes longer to import than most proofs do.

@@ -1,4 +1,4 @@
-"""Guesses at a function whose differences bound the terms of a sum. Sympy proposes, and is never believed."""
+"""Closed forms and antiderivatives. Sympy proposes them, and is never believed."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,26 +7,13 @@ from typing import Any
 import sympy
 from sympy.concrete.gosper import gosper_term
 
-from proofs.kernel.sorts import BOOL, KernelError
+from proofs.kernel.sorts import BOOL
 from proofs.kernel.terms import ADD, MUL, POW, Term, Var, substitute
 from proofs.language.constants import INV
 from proofs.language.from_sympy import to_term
-from proofs.language.notation import StatementError
 from proofs.language.structure import head_of, subterms
 from proofs.language.to_sympy import to_sympy
 from proofs.prover.sums.folds import replaced
-
-# Sympy gives up in many ways.
-_FAILURES = (
-    StatementError,
-    KernelError,
-    ArithmeticError,
-    NotImplementedError,
-    TypeError,
-    ValueError,
-    sympy.PoleError,
-    sympy.PolynomialError,
-)
 
 
 def closed_form(body: Term, t: Var) -> Term | None:
@@ -95,7 +82,7 @@ def _applied(method: Callable[[Any, Any], Any], body: Term, count: int) -> Term 
         found = method(to_sympy(body).xreplace(positive), positive[sympy.Symbol("v0")])
         found = found.replace(lambda part: isinstance(part, sympy.Piecewise), _generic)
         return to_term(found.xreplace({symbol: plain for plain, symbol in positive.items()}))
-    except _FAILURES:
+    except Exception:  # Sympy gives up in many ways, and may answer with functions that the logic lacks.
         return None
 
 
