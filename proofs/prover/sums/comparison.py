@@ -118,6 +118,8 @@ class _Comparison:
 
         def planned(guess: Guess) -> Iterator[Plan]:
             primitive = guess.primitive
+            if is_numeric(primitive(t)) and along.size and not along.is_finite(primitive(t)).any():
+                return
             step = _ordered(self.side, body, primitive(t) - primitive(t + -1))
             last = last_failure(along, step, t) if is_numeric(step) else 0
             for head in (head for head in HEADS if head >= last):

@@ -45,7 +45,7 @@ def _telescoped(expr: Any, t: Any) -> Any:
     bases = {power: sympy.Dummy(positive=True) for power in expr.atoms(sympy.exp) if not (power.exp / t).has(t)}
     if (factor := gosper_term(expr.xreplace({power: base**t for power, base in bases.items()}), t)) is None:
         raise ValueError("the sum has no closed form")
-    return expr * sympy.factor(1 + factor).xreplace({base: power.subs(t, 1) for power, base in bases.items()})
+    return sympy.factor(expr * (1 + factor)).xreplace({base: power.subs(t, 1) for power, base in bases.items()})
 
 
 def _multiplied(expr: Any, t: Any) -> Any:

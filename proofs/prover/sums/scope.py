@@ -13,7 +13,7 @@ from proofs.kernel.terms import EQ, FALSE, FORALL, LE, LT, MUL, NOT, OR, POW, Te
 from proofs.language.constants import CEILING, EXP, FLOOR, INV, LOG, POWER, implies, total
 from proofs.language.structure import arguments, atoms, head_of, subterms, variables
 from proofs.prover.core import elementary, laws, oracle
-from proofs.prover.core.budget import ELEMENTARY, Budget
+from proofs.prover.core.budget import ELEMENTARY, Budget, Exhausted
 from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, kept
 from proofs.prover.methods.by_definitions import meanings
 from proofs.prover.numeric.floats import Sample, exactly, unknowns
@@ -109,7 +109,16 @@ class Scope:
         sides = arguments(goal)
         if head_of(goal) not in (LE, LT) or not any(map(_is_power, sides)):
             return None
-        return conclusion(_by_logarithms(*sides, order=head_of(goal)), *[self._search] * 3)
+        return conclusion(_by_logarithms(*sides, order=head_of(goal)), self._search, self._search, self._expanded)
+
+    def _expanded(self, goal: Term) -> Promise | None:
+        """With its logarithms split first, so that no method is drawn to the powers and roots that they cancel."""
+        try:
+            normal = self.context(goal).normal(goal)
+        except Exhausted:
+            return None
+        proof = self._search(laws.right(normal))
+        return proof and laws.backwards(normal, proof)
 
     def _relevant(self, goal: Term) -> list[Promise]:
         """The hypotheses, less those that only bound, on one side, a variable that the goal lacks."""
@@ -149,7 +158,7 @@ def last_failure(sample: Sample, comparison: Term, index: Term) -> float:
     indices = np.broadcast_to(sample.value(index).middle, sample.size)
     fails, is_defined = sample.fails(comparison), np.isfinite(sum(sample.value(total([*arguments(comparison)]))))
     later = indices > indices[fails].max(initial=0)
-    if later.any() and (not is_defined.any() or (fails.any() and not sample.holds(comparison)[later].any())):
+    if later.any() and fails.any() and not sample.holds(comparison)[later].any():
         return math.inf
     undefined = [first for first in (1, 2) if first in indices and not (is_defined & (indices == first)).any()]
     return float(max([indices[fails].max(initial=0), *undefined]))
