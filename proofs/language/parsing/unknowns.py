@@ -120,7 +120,7 @@ def _shown(call: App, calls: Sequence[App]) -> str:
     base = call.head.name.partition("_")[0]
     if FUNCTION_LIKE.fullmatch(base) or not (len(base) == 1 or base in LETTERS):
         return text(call)
-    for other in (other for other in calls if other.head.name.partition("_")[0] == base):
+    for other in (other for other in calls if family(other.head.name) == family(call.head.name)):
         if len(other.args) > 1 or head_of(other.args[0]) is not ADD or INDEXED.fullmatch(f"({text(other.args[0])})"):
             return text(call)
     inside = text(call.args[0])

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from proofs.language.functions import FUNCTIONS
+from proofs.language.parsing.calls import family
 from proofs.language.parsing.limits import ReadingError
 from proofs.language.parsing.spellings import HOW_TO_SUM, LETTERS, SYMBOLS
 from proofs.language.parsing.tokens import ENDS_OPERAND, STARTS_OPERAND, Source, Token, inside
@@ -151,11 +152,11 @@ class _Vocabulary:
         self._plain = {*declared, *(name for _, name, _, after in words if after.terminal not in STARTS_OPERAND)}
         self._uncalled = {*declared, *(name for _, name, _, after in words if after.terminal != "OPEN")}
         self._apart = {name for before, name, it, after in words if not (_is_index(before, it) or _is_index(it, after))}
-        self._numbers = {name for _, name, _, after in words if after.terminal != "OPEN"}
+        placed = [(source, *trio) for source in sources for trio in _words([source])]
+        self._numbers = {name_of(it) for source, _, it, after in placed if not _may_hold_arguments(source, it, after)}
         self._called = {
-            _base(token)
-            for source in sources
-            for before, token, after in _words([source])
+            family(name_of(token))
+            for source, before, token, after in placed
             if before.terminal != "_SUBSCRIPT" and after.terminal == "OPEN" and name_of(token) not in _KNOWN
             if self._looks_called(source, token, after)
         }
@@ -217,9 +218,12 @@ class _Vocabulary:
     def _is_call(self, source: Source, before: Token, token: Token, bracket: Token) -> bool:
         """Beside μ_i(t), μ_j(t + 2) is a call too. A variable's name is called only with several arguments."""
         name, typed = name_of(token), source.quote(token.start, token.end)
-        is_related = _base(token) in self._called and _may_hold_arguments(source, token, bracket)
-        if not (self._looks_called(source, token, bracket) or (is_related and name not in self._numbers)):
-            return False
+        if not self._looks_called(source, token, bracket):
+            letters = {called.partition("_")[0] for called in self._called}
+            if name in self._numbers or _base(token) not in letters:
+                return False
+            if family(name) not in self._called:  # As μ_i(1 + ε) is beside μ̂_i(t).
+                raise ReadingError(f"{typed}(…) is ambiguous: write {typed}*(…), or {typed}((…)) for a function")
         if "COMMA" in inside(source.tokens, source.tokens.index(bracket)) and bracket.value != "{":
             return True
         if name in self._numbers or bracket.value == "{" or (token.in_latex and before.terminal == "_POWER"):
@@ -232,4 +236,4 @@ class _Vocabulary:
 
 def _may_hold_arguments(source: Source, token: Token, bracket: Token) -> bool:
     """LaTeX's braces only group, as in \\frac x{2}."""
-    return bracket.value in "([{" and not (token.in_latex and source.text[bracket.start] == "{")
+    return bracket.value in ("(", "[", "{") and not (token.in_latex and source.text[bracket.start] == "{")
