@@ -15,7 +15,7 @@ from proofs.prover.methods import by_definitions
 from proofs.prover.numeric.floats import is_unknown
 from proofs.prover.numeric.relevance import selections
 from proofs.prover.strategy import search
-from proofs.prover.sums.folds import has_sums, is_explicit
+from proofs.prover.sums.folds import has_sums, is_explicit, names_a_sum
 
 __all__ = ["ELEMENTARY", "FULL", "QUICK", "has_sums", "prove"]
 
@@ -48,7 +48,7 @@ def _from_all(goal: Term, premises: Sequence[Fact], budget: Budget) -> Fact | No
         return None
     if budget.level == QUICK:
         return by_definitions.search(goal, premises, budget.seconds)
-    if has_sums([goal]) and is_explicit(goal):
+    if (has_sums([goal]) or any(names_a_sum(premise.claim, goal) for premise in premises)) and is_explicit(goal):
         from proofs.prover.sums import strategy  # Most claims have no sums, and need not wait for this.
 
         if fact := _derived(goal, premises, replace(budget), strategy.search):

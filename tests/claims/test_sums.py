@@ -63,6 +63,7 @@ MEANINGS = {
     "kl(2, 1/2) >= 0": ("undefined", {}),
 }
 SLOWER = {
+    "S <= 2 given S = sum(1/t^2, t=1..n) and n in N": ("proved", None),
     "sum(1/(t - 5)^2, t=1..n) >= 0 given n in N": ("undefined", {"n": "5"}),
     "sum(1, t=1..n/2) <= n given n in N": ("undefined", {"n": "1"}),
     "x! >= 1 given x >= 0": ("undefined", {"x": "1/2"}),

@@ -76,7 +76,7 @@ class Hunt:
     def _by_long_sums(self, starts: list[Point], deadline: float) -> Witness | None:
         """Points with more terms than the search adds up. The prover is asked about those that nobody could."""
         for size in _LONG:
-            points = [{**start, v: Number(size)} for start in starts for v in start if v.sort == INT]
+            points = [{**start, v: Number(size)} for start in starts for v in start if v.sort == INT] or starts
             if time.monotonic() > deadline:
                 break
             if witness := self._shortened(points[:_LONG_STARTS]) or self.by_proof(deadline):

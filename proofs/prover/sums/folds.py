@@ -46,6 +46,14 @@ def has_sums(terms: Iterable[Term]) -> bool:
     return any(head_of(term) in _HEADS or head_of(term) is FORALL for term in subterms(terms))
 
 
+def names_a_sum(formula: Term, goal: Term) -> bool:
+    """Whether the formula is like S = 1 + … + n, for a real variable S of the goal."""
+    if head_of(formula) is not EQ:
+        return False
+    name, value = arguments(formula)
+    return name.sort == REAL and name in goal.free - value.free and has_sums([value]) and is_explicit(value)
+
+
 @cache
 def is_explicit(term: Term) -> bool:
     """Whether every sum in it has a formula for its terms. Of an unknown family, these methods can show nothing."""

@@ -1,19 +1,20 @@
 """The order in which the methods for sums are tried."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, LT, Term, fresh
+from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, LT, Lambda, Term, fresh
 from proofs.language.constants import SUM
-from proofs.language.structure import applied, arguments, head_of, is_comparison
+from proofs.language.structure import applied, arguments, head_of, is_comparison, variables
 from proofs.prover.core import laws
 from proofs.prover.core.budget import Budget
 from proofs.prover.core.lazy_facts import Promise, supposed
 from proofs.prover.strategy import restatements
 from proofs.prover.sums.comparison import by_closed_form, by_comparison
 from proofs.prover.sums.expansion import expanded, open_cases
-from proofs.prover.sums.folds import folds, has_sums
+from proofs.prover.sums.folds import by_equal, folds, has_sums, names_a_sum
 from proofs.prover.sums.induction import by_induction
-from proofs.prover.sums.scope import Scope
+from proofs.prover.sums.scope import Scope, conclusion
 from proofs.prover.sums.termwise import signs
 
 MAX_DEPTH = 4  # Of inductions and comparisons inside one another.
@@ -21,6 +22,11 @@ MAX_COMPARED = 2  # Sums in one goal. A bound on one cannot be tried in floats w
 
 
 def search(goal: Term, hypotheses: Sequence[Promise], budget: Budget) -> Promise | None:
+    for equation in hypotheses:
+        if names_a_sum(equation.claim, goal):
+            others = [other for other in hypotheses if other is not equation]
+            step = by_equal(Lambda(variables(arguments(equation.claim)[:1])[0], goal), equation)
+            return conclusion(step, partial(search, hypotheses=others, budget=budget))
     return Scope.first(_prove, budget).assuming(*hypotheses).prove(goal)
 
 
