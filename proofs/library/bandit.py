@@ -6,10 +6,9 @@ from sympy import Eq, Implies, Lambda, Sum
 
 from proofs import Always, E, ForAll, Indicator, Proof, define
 from proofs.axioms.algebra import sum_recursion
-from proofs.library.expectation import expectation_sum, linearity
 from proofs.library.independence import IndependentTable
 from proofs.library.subgaussian import Subgaussian
-from proofs.library.sums import sum_linear, sum_single, sum_swap
+from proofs.library.sums import sum_single, sum_swap
 from proofs.library.symbols import A, R, best, f, i, j, k, m, mus, n, sigma, t
 from proofs.tactics.theorems import routine, theorem
 from proofs.tactics.transcript import print_derivations
@@ -103,12 +102,12 @@ def sum_by_arm(proof: Proof) -> None:
         proof.calc(Sum(f(A(t)), (t, 1, n)))
         .eq(Sum(share, (i, 1, k), (t, 1, n)), by=sum_single)
         .eq(Sum(share, (t, 1, n), (i, 1, k)), by=sum_swap)
-        .eq(Sum(f(i) * pulls(i, n), (i, 1, k)), by=sum_linear)
+        .eq(Sum(f(i) * pulls(i, n), (i, 1, k)))
     )
     (
         proof.calc(E(Sum(f(A(t)), (t, 1, n))))
-        .eq(Sum(E(f(i) * pulls(i, n)), (i, 1, k)), by=expectation_sum)
-        .eq(Sum(f(i) * E(pulls(i, n)), (i, 1, k)), by=linearity)
+        .eq(Sum(E(f(i) * pulls(i, n)), (i, 1, k)))
+        .eq(Sum(f(i) * E(pulls(i, n)), (i, 1, k)))
     )
 
 
@@ -126,7 +125,7 @@ def regret_decomposition(proof: Proof) -> None:
     (
         proof.calc(Regret(n))
         .eq(mus(best) * Sum(count, (i, 1, k)) - Sum(mus(i) * count, (i, 1, k)), by=[total_pulls, sum_by_arm.at(f=mus)])
-        .eq(Sum((mus(best) - mus(i)) * count, (i, 1, k)), by=sum_linear)
+        .eq(Sum((mus(best) - mus(i)) * count, (i, 1, k)))
     )
 
 

@@ -9,17 +9,13 @@ from proofs.library import (
     chernoff,
     dominated,
     exp_sum,
-    expectation_nonnegative,
-    expectation_sum,
     independent_sum_mgf,
     integrable_between,
     jensen_exp,
-    linearity,
     mean_lower_tail,
     mean_upper_tail,
     sample_mean,
     subgaussian_mgf,
-    sum_linear,
     term_le_sum,
     union_of_two,
 )
@@ -36,16 +32,10 @@ _TERMS = [lam >= 0, Independent(Xs, n), ForAll((j, 1, n), Integrable(_factor))]
 )
 def independent_chernoff(proof: Proof) -> None:
     """Any bounds on the terms' moment generating functions bound the tail of an independent sum."""
-    mgf, scaled = independent_sum_mgf.at(X=Xs, c=Lambda(j, lam)), Sum(lam * Xs(j), (j, 1, n))
-    proof.have(Eq(exp(lam * _total), exp(scaled)), by=sum_linear)
-    proof.have(Integrable(exp(scaled)), by=mgf)
-    proof.have(Integrable(exp(lam * _total)))
-    (
-        proof.calc(E(exp(lam * _total)))
-        .eq(Product(E(_factor), (j, 1, n)), by=mgf)
-        .le(Product(f(j), (j, 1, n)), by=expectation_nonnegative)
-    )
-    proof.conclude(by=chernoff.at(lam=lam, b=Product(f(j), (j, 1, n))))
+    mgf = independent_sum_mgf.at(X=Xs, c=Lambda(j, lam))
+    proof.have(Integrable(exp(lam * _total)), by=mgf)
+    (proof.calc(E(exp(lam * _total))).eq(Product(E(_factor), (j, 1, n)), by=mgf).le(Product(f(j), (j, 1, n))))
+    proof.conclude(by=chernoff)
 
 
 @theorem(
@@ -100,7 +90,7 @@ def maximum_mgf(proof: Proof) -> None:
     (
         proof.calc(E(exp(lam * Y)))
         .le(E(total))
-        .eq(Sum(E(exp(lam * Xs(j))), (j, 1, n)), by=expectation_sum)
+        .eq(Sum(E(exp(lam * Xs(j))), (j, 1, n)))
         .le(Sum(exp(lam**2 * sigma**2 / 2), (j, 1, n)), by=subgaussian_mgf)
         .eq(n * exp(lam**2 * sigma**2 / 2))
     )
@@ -114,7 +104,7 @@ def maximum_at_any_rate(proof: Proof) -> None:
     proof.have(Integrable(Y), by=integrable_between.at(Y=-exp(-Y), Z=exp(Y)))
     (
         proof.calc(exp(lam * E(Y)))
-        .eq(exp(E(lam * Y)), by=linearity)
+        .eq(exp(E(lam * Y)))
         .le(E(exp(lam * Y)), by=[jensen_exp, maximum_mgf])
         .le(exp(lam**2 * sigma**2 / 2) * n, by=maximum_mgf)
     )

@@ -6,10 +6,9 @@ from sympy import Eq, Lambda, Ne, Product, Sum, exp, sqrt
 
 from proofs import E, ForAll, Indicator, Integrable, P, Proof, theorem
 from proofs.library.bandit import BestArm, IndependentRewards, SubgaussianRewards, bandit, empirical_mean, gap
-from proofs.library.expectation import expectation_nonnegative, probability_at_most_one
 from proofs.library.independence import IndependentTable, independent_table_mgf
 from proofs.library.subgaussian import Subgaussian, subgaussian_lower_tail, subgaussian_mgf, subgaussian_tail
-from proofs.library.sums import exp_sum, product_nonnegative, sum_linear, sum_nonnegative, sum_single
+from proofs.library.sums import exp_sum, sum_single
 from proofs.library.symbols import R, a, b, best, cs, eps, i, j, k, lam, m, mus, s, sigma, sigmas, t
 from proofs.tactics.transcript import print_derivations
 
@@ -29,23 +28,17 @@ def weighted_errors(proof: Proof) -> None:
     """Any combination of the arms' errors is a weighted sum over the table, so its generating function factorises."""
     cells = (j, 1, m), (i, 1, k)
     proof.have(IndependentTable(R, k, m), by=IndependentRewards)
-    proof.have(_variance >= 0, by=sum_nonnegative)
     with proof.fix(lam):
         weight = lam * cs(i) / m
         term, exponent = weight * (R(i, j) - mus(i)), weight**2 * sigmas(i) ** 2 / 2
         mgf = independent_table_mgf.at(c=Lambda(i, weight))
-        proof.calc(Sum(term, *cells)).eq(Sum(lam * cs(i) * error(i), (i, 1, k)), by=sum_linear).eq(
-            lam * _combined, by=sum_linear
-        )
-        proof.have(Eq(exp(lam * _combined), exp(Sum(term, *cells))))
-        proof.have(Integrable(exp(Sum(term, *cells))), by=mgf)
-        proof.have(Integrable(exp(lam * _combined)))
+        proof.calc(Sum(term, *cells)).eq(Sum(lam * cs(i) * error(i), (i, 1, k))).eq(lam * _combined)
+        proof.have(Integrable(exp(lam * _combined)), by=mgf)
         with proof.fix(i, 1, k):
             row = Product(E(exp(term)), (j, 1, m))
-            proof.have(row >= 0, by=[product_nonnegative, expectation_nonnegative])
             (
                 proof.calc(row)
-                .le(Product(exp(exponent), (j, 1, m)), by=[subgaussian_mgf, expectation_nonnegative])
+                .le(Product(exp(exponent), (j, 1, m)), by=subgaussian_mgf)
                 .eq(exp(m * exponent), by=exp_sum)
             )
         (
@@ -53,7 +46,7 @@ def weighted_errors(proof: Proof) -> None:
             .eq(Product(row, (i, 1, k)), by=mgf)
             .le(Product(exp(m * exponent), (i, 1, k)))
             .eq(exp(Sum(m * exponent, (i, 1, k))), by=exp_sum)
-            .eq(exp(lam**2 * _variance / (2 * m)), by=sum_linear)
+            .eq(exp(lam**2 * _variance / (2 * m)))
         )
     proof.unfold(Subgaussian)
 
@@ -74,13 +67,13 @@ def two_errors(proof: Proof) -> None:
     proof.have(Subgaussian(combined, sqrt(variance / m)), by=weighted_errors.at(c=Lambda(t, weight), sigma=sigmas))
     (
         proof.calc(combined)
-        .eq(a * Sum(first * error(t), (t, 1, k)) + b * Sum(second * error(t), (t, 1, k)), by=sum_linear)
+        .eq(a * Sum(first * error(t), (t, 1, k)) + b * Sum(second * error(t), (t, 1, k)))
         .eq(a * error(i) + b * error(s), by=sum_single)
     )
     (
         proof.calc(variance)
         .eq(Sum(a**2 * first * sigmas(t) ** 2 + b**2 * second * sigmas(t) ** 2, (t, 1, k)))
-        .eq(a**2 * sigmas(i) ** 2 + b**2 * sigmas(s) ** 2, by=[sum_linear, sum_single])
+        .eq(a**2 * sigmas(i) ** 2 + b**2 * sigmas(s) ** 2, by=sum_single)
     )
 
 
@@ -129,7 +122,7 @@ def etc_misorder_sigma(proof: Proof) -> None:
     """Arm i overtakes the best arm only if the difference of their errors reaches the gap."""
     proof.unfold(BestArm, SubgaussianRewards)
     with proof.assume(Eq(i, best)):
-        proof.calc(_misordered).le(1, by=probability_at_most_one).eq(misorder_bound(sigma))
+        proof.conclude()
     with proof.assume(Ne(i, best)):
         difference = error(i) - error(best)
         pair = two_errors.at(a=1, b=-1, i=i, s=best, sigma=Lambda(t, sigma))

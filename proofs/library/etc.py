@@ -19,8 +19,7 @@ from proofs.library.bandit import (
     regret_decomposition,
 )
 from proofs.library.estimates import etc_misorder_sigma, misorder_bound
-from proofs.library.expectation import linearity
-from proofs.library.sums import sum_linear, sum_single, sum_split
+from proofs.library.sums import sum_single, sum_split
 from proofs.library.symbols import A, R, best, i, j, k, m, n, s, sigma, t
 from proofs.tactics.transcript import print_derivations
 
@@ -101,7 +100,7 @@ def etc_pulls(proof: Proof) -> None:
 @theorem(given=[*FEASIBLE, i >= 1, i <= k], claim=Eq(E(pulls(i, n)), m + _rest * P(Eq(chosen, i))))
 def etc_expected_pulls(proof: Proof) -> None:
     """The same in expectation."""
-    proof.calc(E(pulls(i, n))).eq(E(m + _rest * _wins), by=etc_pulls).eq(m + _rest * E(_wins), by=linearity)
+    proof.calc(E(pulls(i, n))).eq(E(m + _rest * _wins), by=etc_pulls).eq(m + _rest * E(_wins))
 
 
 @theorem(
@@ -111,7 +110,7 @@ def etc_expected_pulls(proof: Proof) -> None:
 )
 def etc_pull_count(proof: Proof) -> None:
     """To be chosen, an arm must look at least as good as the best one."""
-    proof.have(P(Eq(chosen, i)) <= P(empirical_mean(i, m) >= empirical_mean(best, m)), by=[ETC, BestArm])
+    proof.have(P(Eq(chosen, i)) <= P(empirical_mean(i, m) >= empirical_mean(best, m)), by=ETC)
     proof.conclude(by=etc_expected_pulls)
 
 
@@ -123,13 +122,12 @@ def regret_bound(noise: Any) -> Any:
 def etc_regret_sigma(proof: Proof) -> None:
     """Decompose the regret by arms, and bound each arm's pulls by (2.2) and (2.3)."""
     most_pulls = m + (n - m * k) * misorder_bound(sigma)
-    proof.have(n >= 0, by=BestArm)
     proof.have(ForAll((i, 1, k), E(pulls(i, n)) <= most_pulls), by=[etc_pull_count, etc_misorder_sigma])
     (
         proof.calc(Regret(n))
         .eq(Sum(gap(i) * E(pulls(i, n)), (i, 1, k)), by=regret_decomposition)
         .le(Sum(gap(i) * most_pulls, (i, 1, k)))
-        .eq(regret_bound(sigma), by=sum_linear)
+        .eq(regret_bound(sigma))
     )
 
 

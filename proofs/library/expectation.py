@@ -44,7 +44,6 @@ def expectation_congruent(proof: Proof) -> None:
 def expectation_monotone(proof: Proof) -> None:
     """The difference is non-negative."""
     proof.have(E(Y - X) >= 0, by=dominated.at(Y=Y - X))
-    proof.conclude(by=linearity)
 
 
 @theorem(claim=[Integrable(Indicator(B)), P(B) >= 0], automatic=True)
@@ -64,7 +63,6 @@ def expectation_nonnegative(proof: Proof) -> None:
 @theorem(claim=P(B) <= 1)
 def probability_at_most_one(proof: Proof) -> None:
     """An indicator is at most 1."""
-    proof.calc(P(B)).le(E(1)).eq(1)
 
 
 @theorem(given=[Integrable(Y), Integrable(Z), Always(Y <= X), Always(X <= Z)], claim=Integrable(X))
@@ -94,11 +92,9 @@ def integrable_sum(proof: Proof) -> None:
     proof.induction(n)
     with proof.assume(n <= 0):
         proof.have(Eq(Sum(Xs(j), (j, 1, n)), 0), by=sum_recursion)
-        proof.have(Integrable(0))
         proof.conclude()
     with proof.assume(n >= 1):
         proof.have(Eq(Sum(Xs(j), (j, 1, n)), Sum(Xs(j), (j, 1, n - 1)) + Xs(n)), by=sum_recursion)
-        proof.have(Integrable(Sum(Xs(j), (j, 1, n - 1)) + Xs(n)))
         proof.conclude()
 
 
@@ -111,14 +107,14 @@ def expectation_sum(proof: Proof) -> None:
     with proof.assume(n <= 0):
         proof.calc(E(total)).eq(E(0), by=sum_recursion).eq(0)
     with proof.assume(n >= 1):
-        proof.calc(E(total)).eq(E(earlier + Xs(n)), by=sum_recursion).eq(E(earlier) + E(Xs(n)), by=linearity)
+        proof.calc(E(total)).eq(E(earlier + Xs(n)), by=sum_recursion).eq(E(earlier) + E(Xs(n)))
     proof.conclude(by=sum_recursion)
 
 
 @theorem("Markov's inequality", given=[Always(Y >= 0), Integrable(Y), a > 0], claim=P(Y >= a) <= E(Y) / a)
 def markov(proof: Proof) -> None:
     """The indicator of Y ≥ a lies below Y/a."""
-    proof.calc(P(Y >= a)).le(E(Y / a)).eq(E(Y) / a, by=linearity)
+    proof.calc(P(Y >= a)).le(E(Y / a)).eq(E(Y) / a)
 
 
 @theorem(given=[lam >= 0, Integrable(exp(lam * X)), E(exp(lam * X)) <= b], claim=P(X >= eps) <= b * exp(-lam * eps))

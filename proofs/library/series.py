@@ -5,7 +5,7 @@ from sympy import Abs, Eq, Lambda, Ne, Sum, sqrt
 from proofs import Always, E, ForAll, Indicator, Proof, theorem
 from proofs.axioms.algebra import sum_recursion
 from proofs.library.bandit import Policy, pulls, total_pulls
-from proofs.library.sums import sum_linear, sum_nonnegative, sum_single, sum_split, sum_swap
+from proofs.library.sums import sum_single, sum_split, sum_swap
 from proofs.library.symbols import A, f, g, i, j, k, m, n, t, x
 from proofs.tactics.transcript import print_derivations
 
@@ -54,9 +54,9 @@ def sum_geometric(proof: Proof) -> None:
 @theorem(given=[n >= 0, x > 0, x < 1], claim=Sum(x**j, (j, 1, n)) <= x / (1 - x))
 def sum_geometric_bound(proof: Proof) -> None:
     """The whole series bounds each of its partial sums."""
-    proof.calc(Sum(x**j, (j, 1, n))).eq(Sum(x * x ** (j - 1), (j, 1, n))).eq(
-        x * Sum(x**j, (j, 0, n - 1)), by=sum_linear
-    ).le(x / (1 - x), by=sum_geometric.at(x=x, n=n))
+    proof.calc(Sum(x**j, (j, 1, n))).eq(Sum(x * x ** (j - 1), (j, 1, n))).eq(x * Sum(x**j, (j, 0, n - 1))).le(
+        x / (1 - x), by=sum_geometric.at(x=x, n=n)
+    )
 
 
 _ff, _fg, _gg = (Sum(term, (j, 1, n)) for term in (f(j) ** 2, f(j) * g(j), g(j) ** 2))
@@ -65,14 +65,12 @@ _ff, _fg, _gg = (Sum(term, (j, 1, n)) for term in (f(j) ** 2, f(j) * g(j), g(j) 
 @theorem(claim=2 * x * _fg <= x**2 * _ff + _gg)
 def sum_of_squares_at(proof: Proof) -> None:
     """A sum of squares is not negative."""
-    proof.have(Sum((x * f(j) - g(j)) ** 2, (j, 1, n)) >= 0, by=sum_nonnegative)
-    proof.conclude(by=sum_linear)
 
 
 @theorem(claim=_fg**2 <= _ff * _gg)
 def cauchy_schwarz(proof: Proof) -> None:
     """A quadratic in x that is never negative has no positive discriminant."""
-    proof.have((_ff >= 0) & (_gg >= 0), by=sum_nonnegative)
+    proof.have((_ff >= 0) & (_gg >= 0))
     with proof.assume(_ff > 0):
         proof.have(_fg**2 <= _ff * _gg, by=sum_of_squares_at.at(f=f, g=g, n=n, x=_fg / _ff))
     with proof.assume(Eq(_ff, 0) & Ne(_fg, 0)):

@@ -3,9 +3,9 @@
 from sympy import Eq, Lambda, Product, Sum, diff, exp, solve, sqrt
 
 from proofs import E, ForAll, Integrable, P, Proof, define
-from proofs.library.expectation import expectation_nonnegative, markov
+from proofs.library.expectation import markov
 from proofs.library.independence import Independent, independent_shifted, independent_sum_mgf
-from proofs.library.sums import exp_sum, sum_linear, sum_nonnegative
+from proofs.library.sums import exp_sum
 from proofs.library.symbols import X, Xs, c, cs, eps, j, lam, mu, n, sigma, sigmas, tau
 from proofs.tactics.theorems import theorem
 from proofs.tactics.transcript import print_derivations
@@ -75,19 +75,16 @@ _weighted, _variance = Sum(cs(j) * Xs(j), (j, 1, n)), Sum(cs(j) ** 2 * sigmas(j)
 )
 def subgaussian_sum(proof: Proof) -> None:
     """The moment generating functions multiply, so the variance proxies add."""
-    proof.have(_variance >= 0, by=sum_nonnegative)
     with proof.fix(lam):
         term, exponent = lam * cs(j) * Xs(j), lam**2 * cs(j) ** 2 * sigmas(j) ** 2 / 2
         mgf = independent_sum_mgf.at(X=Xs, c=Lambda(j, lam * cs(j)))
-        proof.have(Eq(exp(lam * _weighted), exp(Sum(term, (j, 1, n)))), by=sum_linear)
-        proof.have(Integrable(exp(Sum(term, (j, 1, n)))), by=mgf)
-        proof.have(Integrable(exp(lam * _weighted)))
+        proof.have(Integrable(exp(lam * _weighted)), by=mgf)
         (
             proof.calc(E(exp(lam * _weighted)))
             .eq(Product(E(exp(term)), (j, 1, n)), by=mgf)
-            .le(Product(exp(exponent), (j, 1, n)), by=[subgaussian_mgf, expectation_nonnegative])
+            .le(Product(exp(exponent), (j, 1, n)), by=subgaussian_mgf)
             .eq(exp(Sum(exponent, (j, 1, n))), by=exp_sum)
-            .eq(exp(lam**2 * sqrt(_variance) ** 2 / 2), by=sum_linear)
+            .eq(exp(lam**2 * sqrt(_variance) ** 2 / 2))
         )
     proof.unfold(Subgaussian)
 
@@ -102,7 +99,7 @@ def mean_subgaussian(proof: Proof) -> None:
     error, variance = Sum((Xs(j) - mu) / n, (j, 1, n)), Sum(sigma**2 / n**2, (j, 1, n))
     proof.have(Independent(centred, n), by=independent_shifted)
     proof.have(Subgaussian(error, sqrt(variance)), by=subgaussian_sum.at(X=centred, c=Lambda(j, 1 / n)))
-    proof.have(Eq(sample_mean(Xs, n) - mu, error), by=sum_linear)
+    proof.have(Eq(sample_mean(Xs, n) - mu, error))
     proof.have(Eq(sqrt(variance), sigma / sqrt(n)))
 
 

@@ -69,14 +69,13 @@ def sum_nonnegative(proof: Proof) -> None:
 @theorem(given=[n >= 0, ForAll((j, 1, n), f(j) <= c)], claim=Sum(f(j), (j, 1, n)) <= n * c)
 def sum_bounded(proof: Proof) -> None:
     """A bound on each term bounds the sum."""
-    proof.calc(Sum(f(j), (j, 1, n))).le(Sum(c, (j, 1, n))).eq(n * c)
 
 
 @theorem(given=[ForAll((j, 1, n), f(j) >= 0), i >= 1, i <= n], claim=f(i) <= Sum(f(j), (j, 1, n)))
 def term_le_sum(proof: Proof) -> None:
     """A sum of non-negative terms is at least any one of them."""
     proof.induction(n)
-    proof.conclude(by=[sum_recursion, sum_nonnegative.at(n=n - 1)])
+    proof.conclude(by=sum_recursion)
 
 
 @theorem(claim=Eq(Sum(Indicator(Eq(j, i)) * f(j), (j, 1, n)), Indicator((i >= 1) & (i <= n)) * f(i)))
@@ -96,7 +95,7 @@ def sum_swap(proof: Proof) -> None:
         (
             proof.calc(Sum(h(i, j), (i, 1, k), (j, 1, m)))
             .eq(Sum(Sum(h(i, j), (i, 1, k - 1)) + h(k, j), (j, 1, m)), by=sum_last)
-            .eq(Sum(h(i, j), (i, 1, k - 1), (j, 1, m)) + Sum(h(k, j), (j, 1, m)), by=sum_linear)
+            .eq(Sum(h(i, j), (i, 1, k - 1), (j, 1, m)) + Sum(h(k, j), (j, 1, m)))
         )
     proof.conclude(by=sum_recursion)
 
@@ -156,7 +155,7 @@ def product_nonnegative(proof: Proof) -> None:
 def product_monotone(proof: Proof) -> None:
     """Products of non-negative factors compare factor by factor."""
     proof.induction(n)
-    proof.conclude(by=[product_recursion, product_nonnegative.at(f=f, n=n - 1)])
+    proof.conclude(by=product_recursion)
 
 
 if __name__ == "__main__":

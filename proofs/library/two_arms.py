@@ -14,7 +14,6 @@ from proofs.library.bandit import (
     SubgaussianRewards,
     gap,
     pulls,
-    pulls_bounded,
     regret_decomposition,
 )
 from proofs.library.etc import ETC, etc_expected_pulls, etc_regret_sigma, regret_bound
@@ -59,7 +58,6 @@ def two_arm_regret(proof: Proof) -> None:
 @theorem(given=[TwoArms(Delta), n >= 0, Policy(n)], claim=Regret(n) <= n * Delta)
 def two_arm_trivial(proof: Proof) -> None:
     """No policy pulls the worse arm more than n times."""
-    proof.calc(E(pulls(worse, n))).le(E(n), by=pulls_bounded).eq(n)
     proof.conclude(by=[two_arm_regret, two_arm_gaps])
 
 

@@ -14,15 +14,12 @@ from proofs.library import (
     arm_lower_tail,
     arm_upper_tail,
     empirical_mean,
-    expectation_nonnegative,
     gap,
     pulls,
     pulls_bounded,
     pulls_last,
     regret_decomposition,
     split_on_event,
-    sum_bounded,
-    sum_linear,
     total_pulls,
     union_bound,
     union_of_two,
@@ -96,7 +93,7 @@ def ucb_stops_pulling(proof: Proof) -> None:
 def best_arm_underrated(proof: Proof) -> None:
     """Each of the n indices falls below the mean with probability at most δ."""
     low = upper_bound(best, s, delta) <= mus(best)
-    proof.have((log(1 / delta) >= 0) & (best >= 1) & (best <= k), by=BestArm)
+    proof.have(log(1 / delta) >= 0)
     with proof.fix(s, 1, n):
         width = sqrt(2 * log(1 / delta) / s)
         (
@@ -105,7 +102,7 @@ def best_arm_underrated(proof: Proof) -> None:
             .le(exp(-log(1 / delta)), by=arm_lower_tail)
             .eq(delta)
         )
-    proof.calc(P(_underrated(delta))).le(Sum(P(low), (s, 1, n)), by=union_bound).le(n * delta, by=sum_bounded)
+    proof.calc(P(_underrated(delta))).le(Sum(P(low), (s, 1, n)), by=union_bound).le(n * delta)
 
 
 @theorem(
@@ -129,7 +126,7 @@ def ucb_pull_count(proof: Proof) -> None:
     """Unless an index misleads, arm i is dropped after about 16·log(n)/Δ² pulls."""
     level, enough = 1 / n**2, floor(16 * log(n) / gap(i) ** 2) + 1
     misled = _underrated(level) | _overrated(enough, level)
-    proof.have((level > 0) & (level <= 1) & (best >= 1) & (best <= k), by=BestArm)
+    proof.have((level > 0) & (level <= 1))
     proof.have(Eq(log(1 / level), 2 * log(n)))
     proof.have((enough >= 1) & (enough * gap(i) ** 2 >= 16 * log(n)))
     proof.have(misled | (pulls(i, n) <= enough), by=ucb_stops_pulling.at(delta=level, m=enough, t=n, i=i))
@@ -156,7 +153,7 @@ def ucb_regret(proof: Proof) -> None:
         proof.calc(Regret(n))
         .eq(Sum(gap(i) * E(pulls(i, n)), (i, 1, k)), by=regret_decomposition)
         .le(Sum(3 * gap(i) + _learning, (i, 1, k)), by=ucb_pull_count)
-        .eq(3 * _gaps + Sum(_learning, (i, 1, k)), by=sum_linear)
+        .eq(3 * _gaps + Sum(_learning, (i, 1, k)))
     )
 
 
@@ -166,15 +163,14 @@ def ucb_regret_split(proof: Proof) -> None:
     count = E(pulls(i, n))
     most = 3 * gap(i) + x * count + 16 * log(n) / x
     proof.have(Policy(n), by=ucb_is_policy)
-    proof.have((log(n) >= 0) & (k >= 1), by=BestArm)
+    proof.have(log(n) >= 0)
     with proof.fix(i, 1, k):
-        proof.have(count >= 0, by=[expectation_nonnegative, pulls_bounded])
         proof.have(gap(i) * count <= most, by=ucb_pull_count)
     (
         proof.calc(Regret(n))
         .eq(Sum(gap(i) * count, (i, 1, k)), by=regret_decomposition)
         .le(Sum(most, (i, 1, k)))
-        .eq(3 * _gaps + n * x + 16 * k * log(n) / x, by=[sum_linear, total_pulls])
+        .eq(3 * _gaps + n * x + 16 * k * log(n) / x, by=total_pulls)
     )
 
 
@@ -182,7 +178,7 @@ def ucb_regret_split(proof: Proof) -> None:
 def ucb_worst_case(proof: Proof) -> None:
     """Split where the small gaps account for half of the excess. Unlike √(16k·log(n)/n), that is positive at n = 1."""
     excess = Regret(n) - 3 * _gaps
-    proof.have((log(n) >= 0) & (k >= 1), by=BestArm)
+    proof.have(log(n) >= 0)
     with proof.assume(excess > 0):
         proof.have(excess**2 <= 64 * n * k * log(n), by=ucb_regret_split.at(x=excess / (2 * n)))
 

@@ -9,7 +9,8 @@ from proofs import prover
 from proofs.kernel.rules import Fact, extensionality, modus_ponens, specialise
 from proofs.kernel.sorts import BOOL
 from proofs.kernel.terms import EQ, FORALL, IMPLIES, NOT, Lambda, Term, fresh, unused
-from proofs.language.structure import arguments, head_of, is_transparent, subterms, unfolded, unfolding
+from proofs.language.constants import INV
+from proofs.language.structure import arguments, atoms, head_of, is_transparent, subterms, unfolded, unfolding
 from proofs.prover.numeric.fingerprint import alike
 from proofs.tactics.clauses import is_condition, is_elementary, is_structured
 
@@ -39,6 +40,12 @@ def settle(goal: Term, facts: Sequence[Fact], level: int = prover.QUICK, *, is_i
     plain = [fact for fact in facts if not fact.claim.height]
     equations += _equal_functions(terms, plain, reachable([goal]) if is_inner else terms)
     return prover.prove(goal, [*facts, *equations], level, failed=failed)
+
+
+def has_failed_on_functions() -> bool:
+    """Whether the step at hand has asked a deep question that calculus might answer."""
+    asked = (term for goal, premises, level in failed if level != prover.QUICK for term in (goal, *premises))
+    return any(is_elementary(atom) and atom.head is not INV for atom in atoms(asked))
 
 
 def decided(facts: Sequence[Fact], incidental: Collection[Fact]) -> list[Fact]:

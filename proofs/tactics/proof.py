@@ -302,7 +302,9 @@ def _searches(goal: Term, scope: Scope, search: Search) -> Iterator[Search]:
     yield routine.deepened(prover.ELEMENTARY)
     if not scope.conditions <= search.unfolding:
         yield routine.opening(scope).deepened(prover.QUICK)
-    yield from (search.deepened(prover.FULL), routine.deepened(prover.FULL))
+    yield search.deepened(prover.FULL)
+    if arithmetic_step.has_failed_on_functions():
+        yield routine.deepened(prover.FULL)
 
 
 def _generalised(variable: Var, fact: Fact) -> Fact:

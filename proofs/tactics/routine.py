@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
-from typing import ClassVar
 
 from proofs import prover
 from proofs.kernel.rules import Fact, extensionality, modus_ponens
 from proofs.kernel.terms import EQ, FORALL, IMPLIES, LE, App, Lambda, Term, fresh
 from proofs.language.constants import PRODUCT, SUM
 from proofs.language.structure import arguments, atoms, head_of, is_comparison
+from proofs.prover.methods.by_definitions import twins
 from proofs.prover.numeric.floats import is_unknown
 from proofs.tactics.arithmetic_step import reachable, settle
-from proofs.tactics.clauses import clauses, is_structured
+from proofs.tactics.clauses import Rule, clauses, is_structured
 from proofs.tactics.equals import equations, seem_equal, variants
 from proofs.tactics.instantiation import Instantiator
 from proofs.tactics.magnitudes import magnitude
@@ -22,13 +22,11 @@ from proofs.tactics.merging import bounding_sums, kinds, merged, remainders
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import MAX_INSTANCES, Search
 
-MAX_PAIRS, MAX_MERGES = 6, 6
+MAX_PAIRS, MAX_MERGES, MAX_OPENED_GOALS = 6, 6, 100
 
 
 class RoutineSearch(Search):
     """It also uses the routine lemmas, puts equals for equals, and compares whole sides term by term."""
-
-    patience: ClassVar[int] = 2
 
     @classmethod
     def after(cls, search: Search) -> RoutineSearch:
@@ -36,7 +34,7 @@ class RoutineSearch(Search):
 
     def opening(self, scope: Scope) -> RoutineSearch:
         """This search, looking inside every defined condition that is known."""
-        return replace(self, unfolding=self.unfolding | scope.conditions)
+        return replace(self, unfolding=self.unfolding | scope.conditions, max_goals=MAX_OPENED_GOALS)
 
     def start(self, goal: Term, scope: Scope) -> Fact | None:
         return self.prove(goal, scope.opened)
@@ -79,26 +77,31 @@ class RoutineSearch(Search):
         )
         steps = [] if scope.is_minor else [*around, *filter(None, own)]
 
-        def with_routine(claims: Sequence[Term], new: Sequence[Fact] = ()) -> Fact | None:
+        # Signs seldom help an equation, and each takes a search.
+        splitting = [rule for rule in self.routine if head_of(clauses(rule.statement)[0].conclusion) is EQ]
+        usual = splitting if head_of(goal) is EQ else self.routine
+
+        def extended(routine: Sequence[Rule], claims: Sequence[Term], new: Sequence[Fact] = ()) -> Fact | None:
             """Add routine lemmas about these claims, and then the other rules about the terms that those bring."""
             count, sources = len(added), [*claims, *(fact.claim for fact in new)]
             added.extend(new)
-            for rules in (self.routine, [*self.cited, *scope.rules, *self.automatic], self.routine):
+            for rules in (routine, [*self.cited, *scope.rules, *self.automatic], routine):
                 found = [*islice(self._instances(rules, atoms(reachable(sources)), at, tried), MAX_INSTANCES)]
                 added.extend(found)
-                sources += [fact.claim for fact in found if rules is self.routine or not scope.is_minor]
+                sources += [fact.claim for fact in found if rules is routine or not scope.is_minor]
             return settle(goal, [*scope.facts, *added]) if len(added) > count else None
 
-        if fact := with_routine([goal]) or (steps and with_routine([goal, *steps])):
-            return fact
-        for route in (self._equalities(at, steps), chain(self._sums_of_bounds(at, added), self._merges(at, steps))):
-            for new in route:
-                if new and (fact := with_routine([], new)):
-                    return fact
-            # Comparing terms might use up the deep searches, so it comes after one.
-            if fact := self._settle_deeply(goal, scope, added, []):
-                return fact
-        return None
+        def attempts() -> Iterator[Fact | None]:
+            yield extended(usual, [goal])
+            yield extended(usual, [goal, *steps])
+            yield extended((), [], _twins(goal, scope, added))
+            yield from (extended(usual, [], new) for new in self._equalities(at, steps) if new)
+            yield self._settle_deeply(goal, scope, added, [])  # Comparing terms might use up the deep searches.
+            comparisons = chain(self._sums_of_bounds(at, added), self._merges(at, steps))
+            yield from (extended(usual, [], new) for new in comparisons if new)
+            yield extended(self.routine, [goal])
+
+        return next(filter(None, attempts()), None)
 
     def _equalities(self, at: Instantiator, steps: Sequence[Term]) -> Iterator[list[Fact]]:
         """Equations between terms in play, and then between the goal's terms and their variants."""
@@ -187,6 +190,13 @@ def _freed(fact: Fact, known: Sequence[Fact]) -> Fact:
 def _opaque(terms: Sequence[Term]) -> list[App]:
     """The sums, expectations, conditions and values of families or of definitions."""
     return [atom for atom in atoms(reachable(terms)) if is_unknown(atom) and atom.head not in (EQ, FORALL)]
+
+
+def _twins(goal: Term, scope: Scope, added: Sequence[Fact]) -> list[Fact]:
+    """That sums and expectations which differ only by algebra are equal. Polynomial arithmetic has to be told."""
+    present = [atom for atom in _opaque([goal, *(fact.claim for fact in added)]) if atom.height]
+    plain = [fact for fact in scope.facts if not fact.claim.height]
+    return [fact for same, _ in twins(present) if (fact := settle(same, plain))]
 
 
 def _meet(first: Sequence[Term], second: Sequence[Term]) -> bool:

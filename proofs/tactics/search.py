@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import ClassVar, Self
+from typing import Self
 
 from proofs import prover
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens, specialise
@@ -52,7 +52,7 @@ class Search:
     lemmas: dict[Term, Rule] = field(default_factory=dict)  # Those that its facts have as hypotheses.
     goals: int = 0
     deep_goals: int = 0
-    patience: ClassVar[int] = 1  # It multiplies the limits on goals.
+    max_goals: int = MAX_GOALS
 
     def deepened(self, level: int) -> Self:
         """This search with a new budget and a stronger arithmetic. It keeps what it has proved."""
@@ -67,7 +67,7 @@ class Search:
         if goal in self.proved and self.proved[goal].hypotheses <= scope.hypotheses.union(self.lemmas):
             return self.proved[goal]
         self.goals += 1
-        if self.goals > MAX_GOALS * self.patience or len(scope.trail) > MAX_DEPTH:
+        if self.goals > self.max_goals or len(scope.trail) > MAX_DEPTH:
             return None
         if any(alike(goal, waiting) for waiting in scope.trail):
             return None
@@ -170,7 +170,7 @@ class Search:
         return self.level != prover.QUICK and not scope.aside
 
     def _settle_deeply(self, goal: Term, scope: Scope, added: list[Fact], incidental: list[Fact]) -> Fact | None:
-        if not self._is_thorough(scope) or self.deep_goals >= MAX_DEEP_GOALS * self.patience:
+        if not self._is_thorough(scope) or self.deep_goals >= MAX_DEEP_GOALS:
             return None
         self.deep_goals += 1
         return settle(goal, decided([*scope.facts, *added], incidental), self.level)

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
 from importlib import import_module
 from itertools import islice
 from typing import NamedTuple
@@ -13,7 +15,7 @@ from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, NOT, Lambda, Term, sub
 from proofs.language.authors import library_modules
 from proofs.language.constants import INV
 from proofs.language.names import bound_variable
-from proofs.language.structure import arguments, atoms, head_of, is_comparison, operands, variables
+from proofs.language.structure import arguments, atoms, head_of, is_comparison, variables
 from proofs.prover.numeric.fingerprint import alike
 from proofs.prover.numeric.floats import is_unknown, unknowns
 from proofs.tactics.arithmetic_step import reachable, settle
@@ -34,9 +36,10 @@ class Suggestion(NamedTuple):
 
 def suggestions(goal: Term, scope: Scope, search: Search, holds: Callable[[Term, Scope], bool]) -> list[Suggestion]:
     """The best first. If that one reduces the goal to a statement about each term, those for a term follow."""
-    found = _closest(*_core(goal, scope, holds), search, holds)
+    goal, scope = _core(goal, scope, holds)
+    found = _closest(goal, scope, search, holds)
     if found and found[0].suffices and [*map(head_of, found[0].lacking)] == [FORALL]:
-        found[1:1] = _closest(*_core(found[0].lacking[0], _core(goal, scope, holds)[1], holds), search, holds)
+        found[1:1] = _closest(*_core(found[0].lacking[0], scope, holds), search, holds)
     return found
 
 
@@ -53,47 +56,47 @@ def _core(goal: Term, scope: Scope, holds: Callable[[Term, Scope], bool]) -> tup
 def _closest(goal: Term, scope: Scope, search: Search, holds: Callable[[Term, Scope], bool]) -> list[Suggestion]:
     if not any(map(is_unknown, atoms([goal]))):  # The prover knows all that the library does about numbers.
         return []
-    is_met, best = cache(lambda premise: holds(premise, scope)), dict[Term, tuple[tuple[int, ...], Suggestion]]()
-    present, uncited = {*scope.variables, *goal.free}, {rule.statement for rule in (*search.automatic, *search.routine)}
-    for rule, premises, conclusion in _instances(goal, scope, search):
-        is_exact = _says_the_same(conclusion, goal)
-        if not (is_exact or _bounds_alike(conclusion, goal)) or (rule.statement in uncited and not is_exact):
+    is_met, present = cache(lambda premise: holds(premise, scope)), {*scope.variables, *goal.free}
+    uncited, scored = {rule.statement for rule in (*search.automatic, *search.routine)}, []
+    for rule, premises, conclusion, is_fitted in _instances(goal, scope, search):
+        is_exact, is_uncited = _says_the_same(conclusion, goal), rule.statement in uncited
+        if not (is_exact or (_bounds_alike(conclusion, goal) and not is_uncited)):
             continue
-        lacking = [*islice((premise for premise in premises if not is_met(premise)), MAX_LACKING + 1)]
-        if len(lacking) > MAX_LACKING or any(alike(p, goal) or settle(NOT(p), scope.facts) for p in lacking):
+        allowed = 0 if is_fitted else MAX_LACKING
+        lacking = [*islice((premise for premise in premises if not is_met(premise)), allowed + 1)]
+        if not is_uncited <= len(lacking) <= allowed or any(_is_futile(premise, goal, scope) for premise in lacking):
             continue
-        strangers = len({*variables([conclusion, *premises])} - present)
+        strangers, has_form = len({*variables([conclusion, *premises])} - present), _has_form_of(conclusion, goal)
         suffices = is_exact or (not lacking and bool(settle(goal, [*scope.facts, assume(conclusion)])))
         # Or it would match any sum or any probability, whatever the theorem is about.
         is_to_the_point = not strangers and len(lacking) < 2 and any(map(is_structured, {*premises} - {*lacking}))
-        if suffices or is_to_the_point or (strangers < 2 and _has_form_of(conclusion, goal)):
-            score = not suffices, strangers, len(lacking), not _has_form_of(conclusion, goal), -len(premises)
-            if (lacking or rule.statement not in uncited) and (
-                rule.statement not in best or score < best[rule.statement][0]
-            ):
-                best[rule.statement] = score, Suggestion(rule, conclusion, lacking, suffices)
-    ranked = [suggestion for _, suggestion in sorted(best.values(), key=lambda pair: pair[0])]
-    return [suggestion for suggestion in ranked if suggestion.suffices == ranked[0].suffices]
+        if suffices or ((is_to_the_point or (strangers < 2 and has_form)) and not is_met(conclusion)):
+            score = not suffices, bool(lacking), strangers, len(lacking), not has_form, -len(premises)
+            scored.append((score, Suggestion(rule, conclusion, lacking, suffices)))
+    best: dict[Rule, Suggestion] = {}
+    scored.sort(key=lambda pair: pair[0])
+    for score, suggestion in scored:
+        if score[:2] == scored[0][0][:2] or not scored[0][1].suffices:
+            best.setdefault(suggestion.rule, suggestion)
+    return [*best.values()]
 
 
-def _instances(goal: Term, scope: Scope, search: Search) -> Iterator[tuple[Rule, list[Term], Term]]:
-    at, targets = (
-        Instantiator(goal, scope, search.unfolding, is_thorough=True, completes=True),
-        atoms(reachable([goal])),
-    )
-    cited = {rule.statement for rule in search.cited}
-    for rule in {
-        rule.statement: rule for rule in (*search.automatic, *_library()) if rule.statement not in cited
-    }.values():
+def _is_futile(premise: Term, goal: Term, scope: Scope) -> bool:
+    return alike(premise, goal) or bool(settle(NOT(premise), scope.facts))
+
+
+def _instances(goal: Term, scope: Scope, search: Search) -> Iterator[tuple[Rule, list[Term], Term, bool]]:
+    """Each with its premises and conclusion, and whether the goal's own bound was fitted into it, as any could be."""
+    plain, targets = Instantiator(goal, scope, search.unfolding, is_thorough=False), atoms(reachable([goal]))
+    rules = {rule.statement: rule for rule in (*search.automatic, *_library())}
+    for rule in (rule for rule in rules.values() if all(rule.statement is not own.statement for own in search.cited)):
         for clause in (c for c in clauses(rule.statement) if is_condition(c.conclusion) == is_condition(goal)):
-            for values in at.values(rule, clause, targets, is_cited=not is_condition(goal))[:MAX_INSTANCES]:
-                try:
-                    *premises, conclusion = (substitute(part, values) for part in (*clause.premises, clause.conclusion))
-                    triggers = [substitute(trigger, values) for trigger in clause.triggers]
-                except KernelError:
-                    continue
-                if any(alike(trigger, target) for trigger in triggers for target in targets):
-                    yield rule, [part for premise in premises for part in operands(premise, AND)], conclusion
+            for at in (plain, replace(plain, is_thorough=True, completes=True)):
+                for values in at.values(rule, clause, targets, is_cited=at is not plain)[:MAX_INSTANCES]:
+                    with suppress(KernelError):
+                        put = partial(substitute, values=values)
+                        if any(alike(put(trigger), target) for trigger in clause.triggers for target in targets):
+                            yield rule, [*map(put, clause.premises)], put(clause.conclusion), at is not plain
 
 
 def _library() -> list[Rule]:

@@ -20,4 +20,4 @@ def step(given, claim, *by):
 
 
 def stated_in(file):
-    return {stated.name: stated for stated in runpy.run_path(str(CASES / file))["__stated__"]}
+    return {stated.name: stated for stated in runpy.run_path(str(file))["__stated__"]}

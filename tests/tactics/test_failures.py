@@ -1,11 +1,12 @@
 """What a script is told when it fails."""
 
 import pytest
-from sympy import Abs, Rational, Sum, Symbol, log
+from sympy import Abs, Rational, Sum, Symbol, exp, log
 
 from proofs import E, Integrable, P, Proof, ProofError, library, prover, theorem
 from proofs.library import BestArm, Regret
-from proofs.library.symbols import X, Y, a, f, i, j, n, x
+from proofs.library.symbols import X, Y, a, f, i, j, k, m, n, x
+from tests.tactics.searching import step
 
 GIVEN = [a > 0, Integrable(X), Integrable(Abs(X)), BestArm()]
 
@@ -99,3 +100,53 @@ def test_a_cited_lemma_must_be_proved_even_if_the_claim_can_do_without_it():
     def wrong(proof): ...
 
     assert "it rests on wrong, which is not proved" in message(lambda proof: proof.have(f(1) >= 0, by=wrong))
+
+
+def said_of(given, claim, *by):
+    with pytest.raises(ProofError) as raised:
+        step(given, claim, *by)
+    return str(raised.value).split("\n", 2)[2]
+
+
+ETC = [BestArm(), library.ETC(m), m >= 1, m * k <= n]
+COUNTEREXAMPLES = {
+    "It is false at x = 100.": ([x >= 1], x**2 <= 50 * x + 60 * log(x) + 1000),
+    "It is false at X = 1 on heads and −1 on tails, a = 1. Heads and tails are equally likely.": (
+        [a > 0, Integrable(X)],
+        P(X >= a) <= E(X) / a,
+    ),
+    "It is false at best = 2, i = 1, μ(1) = 1, μ(2) = 3.": ([BestArm(), i >= 1, i <= k], library.gap(i) <= 1),
+    "If ETC(m) rules that out, show so in an earlier step.": (ETC, m * k < n),
+}
+
+
+@pytest.mark.parametrize("expected", COUNTEREXAMPLES)
+def test_a_false_step_gets_its_counterexample(expected):
+    said = said_of(*COUNTEREXAMPLES[expected])
+    assert said.startswith("It is false at")
+    assert said.endswith(expected)
+
+
+TAIL, NOISE = P(X >= a) <= exp(-(a**2) / 2), library.Subgaussian(X, 1)
+CLOSEST = {
+    "subgaussian_tail proves it: add it to by=.": ([a > 0, NOISE], TAIL),
+    "subgaussian_tail needs a ≥ 0, which is not among the hypotheses.": ([NOISE], TAIL),
+    "jensen_exp needs Integrable(exp(X)), which is not among the hypotheses.": (
+        [Integrable(X)],
+        exp(E(X)) <= E(exp(X)),
+    ),
+}
+
+
+@pytest.mark.parametrize("expected", CLOSEST)
+def test_a_search_that_gives_up_names_the_closest_lemma_and_no_other(expected):
+    heading = "The search gave up, and found no counterexample. These lemmas come closest:"
+    assert said_of(*CLOSEST[expected]) == f"{heading}\n    {expected}"
+
+
+def test_a_true_step_is_not_called_false_where_no_small_case_decides_a_hypothesis():
+    assert said_of([NOISE], E(X) <= 0).startswith("The search gave up")
+
+
+def test_variables_that_are_given_are_not_asked_for():
+    assert ".at(" not in said_of([NOISE], E(X) <= 0, library.union_bound.at(n=2))

@@ -6,7 +6,7 @@ from sympy import Abs, Eq, Product, Rational, Sum, exp, log, sqrt
 from proofs import Always, E, ForAll, Integrable, P, ProofError, define, library, verify
 from proofs.library import BestArm, BoundedRewards, Subgaussian, TwoArms, gap, pulls
 from proofs.library.symbols import B, C, Delta, X, Xs, Y, a, b, c, eps, f, g, h, i, j, k, lam, m, mu, n, sigma, x
-from tests.tactics.searching import CASES, step
+from tests.tactics.searching import CASES, search, stated_in, step
 
 
 def total(term):
@@ -127,3 +127,13 @@ def test_first_drafts_verify(file, count):
     results = verify(CASES / file, fresh=True).theorems
     assert [result.message for result in results if result.status != "proved"] == []
     assert len(results) == count
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("file", sorted((CASES / "released").glob("*.py")), ids=lambda file: file.stem)
+def test_a_script_that_cites_everything_still_goes_through(file):
+    """These are copies from the first release."""
+    theorems = stated_in(file)
+    assert theorems
+    for stated in theorems.values():
+        search(stated)

@@ -7,7 +7,7 @@ from proofs.kernel.sorts import BOOL
 from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, LE, LT, NOT, OR, TRUE, Term
 from proofs.language.domains import Guard, guards
 from proofs.language.parsing import Claim, Statement
-from proofs.language.structure import arguments, head_of, operands
+from proofs.language.structure import arguments, head_of, operands, rank
 
 
 class Target(NamedTuple):
@@ -38,7 +38,9 @@ def normal_form(formula: Term, holds: bool = True) -> Term:
 
 
 def premises(claim: Claim) -> tuple[Term, ...]:
-    return tuple(dict.fromkeys(part for given in givens(claim) for part in operands(normal_form(given), AND)))
+    """In an order of their own, so that the order in which they were given decides nothing."""
+    parts = (part for given in givens(claim) for part in operands(normal_form(given), AND))
+    return tuple(sorted(dict.fromkeys(parts), key=rank))
 
 
 def refutations(claim: Claim) -> list[Target]:

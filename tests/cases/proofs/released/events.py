@@ -1,0 +1,75 @@
+"""Tools for events and for bounded variables."""
+
+from sympy import Eq, Implies, Sum, exp
+
+from proofs import Always, E, Exists, ForAll, Indicator, Integrable, P, Proof, theorem
+from proofs.library import (
+    dominated,
+    exp_above_tangent,
+    expectation_sum,
+    integrable_linear,
+    linearity,
+    sum_nonnegative,
+    term_le_sum,
+)
+from proofs.library.symbols import B, Bs, C, X, Y, Z, a, b, i, j, n
+from proofs.tactics.transcript import print_derivations
+
+
+@theorem(claim=Eq(P(~B), 1 - P(B)))
+def complement(proof: Proof) -> None:
+    """The two indicators add up to 1."""
+    proof.calc(P(~B)).eq(E(1 - Indicator(B))).eq(1 - P(B), by=linearity)
+
+
+@theorem(claim=P(B | C) <= P(B) + P(C))
+def union_of_two(proof: Proof) -> None:
+    """The union bound for two events."""
+    proof.calc(P(B | C)).le(E(Indicator(B) + Indicator(C))).eq(P(B) + P(C), by=linearity)
+
+
+@theorem(claim=P(Exists((j, 1, n), Bs(j))) <= Sum(P(Bs(j)), (j, 1, n)))
+def union_bound(proof: Proof) -> None:
+    """If some event happens, the number that happen is at least 1."""
+    count = Sum(Indicator(Bs(j)), (j, 1, n))
+    proof.have(count >= 0, by=sum_nonnegative)
+    proof.have(ForAll((i, 1, n), Indicator(Bs(i)) <= count), by=term_le_sum.at(i=i))
+    proof.calc(P(Exists((j, 1, n), Bs(j)))).le(E(count)).eq(Sum(P(Bs(j)), (j, 1, n)), by=expectation_sum)
+
+
+@theorem(given=[Integrable(X), a >= 0, Always(Implies(~B, X <= a)), Always(X <= b)], claim=E(X) <= a + b * P(B))
+def split_on_event(proof: Proof) -> None:
+    """X is at most a in the good case, and at most b on the bad event B."""
+    proof.calc(E(X)).le(E(a + b * Indicator(B))).eq(a + b * P(B), by=linearity)
+
+
+@theorem(given=[Integrable(Y), Integrable(Z), Always(Y <= X), Always(X <= Z)], claim=Integrable(X))
+def integrable_between(proof: Proof) -> None:
+    """X − Y is non-negative and dominated by Z − Y."""
+    proof.have(Integrable(X - Y), by=dominated.at(X=X - Y, Y=Z - Y))
+    proof.conclude(by=integrable_linear.at(c=1, X=X - Y, Y=Y))
+
+
+@theorem(given=[Integrable(X**2)], claim=Integrable(X))
+def integrable_of_square(proof: Proof) -> None:
+    """|X| is at most 1 + X², so a variable with a second moment has a mean."""
+    proof.conclude(by=integrable_between.at(Y=-1 - X**2, Z=1 + X**2))
+
+
+@theorem(given=[Always(a <= X), Always(X <= b)], claim=[Integrable(X), a <= E(X), E(X) <= b])
+def bounded_expectation(proof: Proof) -> None:
+    """A bounded variable is integrable, and its mean has the same bounds."""
+    proof.have(Integrable(X), by=integrable_between.at(Y=a, Z=b))
+    proof.calc(a).eq(E(a)).le(E(X))
+    proof.calc(E(X)).le(E(b)).eq(b)
+
+
+@theorem(given=[Integrable(X), Integrable(exp(X))], claim=exp(E(X)) <= E(exp(X)))
+def jensen_exp(proof: Proof) -> None:
+    """Take expectations in the tangent at E(X)."""
+    tangent = exp(E(X)) * (1 + X - E(X))
+    proof.calc(exp(E(X))).eq(E(tangent), by=linearity).le(E(exp(X)), by=exp_above_tangent.at(a=E(X), x=X))
+
+
+if __name__ == "__main__":
+    print_derivations(globals())
