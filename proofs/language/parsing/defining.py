@@ -1,14 +1,17 @@
 """Givens such as h(u) = u·log(u), which define h if u occurs nowhere else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from proofs.kernel.terms import App, Term, Var, substitute
+from proofs.language.constants import total
+from proofs.language.domains import guards
 from proofs.language.parsing.calls import calls_in, family, is_label, mentioned, parted, rewritten
 from proofs.language.parsing.limits import ReadingError
 from proofs.language.parsing.statements import Chain, Statement
 from proofs.language.printing import text
 from proofs.language.ranges import index_names, name_indices
+from proofs.language.structure import head_of
 
 
 def pattern(given: Statement) -> App | None:
@@ -22,10 +25,18 @@ def pattern(given: Statement) -> App | None:
 
 
 def written_out(
-    statements: list[Statement], check_size: Callable[[list[Term]], None]
+    statements: list[Statement],
+    supposed: Collection[Statement],
+    integers: Collection[str],
+    check_size: Callable[[list[Term]], None],
 ) -> tuple[list[Statement], list[str]]:
-    """The claim and its other givens with each definition put in, and remarks on how the equations were read."""
+    """The claim and its other givens with each definition put in, and remarks on how the equations were read.
+
+    Those that are `supposed` stood after an "if".
+    """
     places, remarks = _definitions(statements), []
+    for place in places:
+        _check_is_meant(statements[place], statements, supposed, integers)
     current = dict(enumerate(statements))
     defined = []
     for place in places:
@@ -39,7 +50,8 @@ def written_out(
             defined.append(call.head.name)
     left = calls_in(current.values())
     for name in (call.head.name for call in left):
-        if relatives := [other for other in defined if family(other) == family(name) and _is_indexed(other)]:
+        relatives = [other for other in defined if family(other) == family(name)]
+        if relatives and any(map(_is_indexed, (name, *relatives))):
             raise ReadingError(
                 f"{text(Var(relatives[0]))} is defined, but {text(Var(name))} is not: make the subscript an argument"
             )
@@ -47,6 +59,24 @@ def written_out(
         if (call := pattern(given)) and sum(other.head is call.head for other in left) > 1:
             remarks.append(f"{given} holds at that one point. A definition needs a letter that occurs nowhere else.")
     return [*current.values()], remarks
+
+
+def _check_is_meant(
+    given: Statement, statements: Sequence[Statement], supposed: Collection[Statement], integers: Collection[str]
+) -> None:
+    if not (isinstance(given, Chain) and (call := pattern(given))):
+        return
+    body, others = given.sides[1], [other for other in statements if other is not given]
+    is_idle = any(v.name in integers and v not in body.free for v in call.free)  # As n is in T(n) = m.
+    if (given in supposed or is_idle) and any(call.head in other.term.free for other in others):
+        raise ReadingError(
+            f"{given} may be a definition, or an equation at one point: make a definition a given of its own, in a new "
+            "letter, and for one point say something of its letter too, such as its range"
+        )
+    for other in others[1:] if guards(body) else ():
+        first = other.sides[0] if isinstance(other, Chain) and other.relations == ("=",) else body
+        if head_of(first) is call.head and first.free == {call.head}:
+            raise ReadingError(f"{other} may add a case to {given}, which is not supported: check that point apart")
 
 
 def _is_indexed(name: str) -> bool:
@@ -90,5 +120,7 @@ def _instance(defined: App, body: Term, check_size: Callable[[list[Term]], None]
     if call.head is not defined.head:
         return call
     values = {variable: arg for variable, arg in zip(defined.args, call.args, strict=True) if isinstance(variable, Var)}
-    check_size([instance := substitute(body, values)])
+    unused = [arg for variable, arg in values.items() if variable not in body.free and guards(arg)]
+    instance = substitute(body, values)
+    check_size([instance := instance + 0 * total(unused) if unused else instance])  # An argument must be defined.
     return name_indices(instance, index_names(body))

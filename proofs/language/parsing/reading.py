@@ -68,8 +68,9 @@ def _claim(parts: Sequence[str | Statement], whole: set[str], constants: Iterabl
     givens = [g for part in parts[1:] for g in (_read(next(unread), Logic.givens) if isinstance(part, str) else [part])]
     givens = [*(bearing_on([statement, *conditions], givens) if shared else givens), *conditions]
     _check_size([statement.term, *(given.term for given in givens)])
-    called = {family(v.name) for part in (statement, *givens) for v in part.term.free if v.sort.domain}
-    statements, remarks = written_out([statement, *givens], _check_size)
+    supposes = bool(conditions) and any(token.terminal in ("IF", "IMPLIES") for token in sources[0].tokens)
+    statements, remarks = written_out([statement, *givens], conditions * supposes, whole, _check_size)
+    called = {family(v.name) for part in statements for v in part.term.free if v.sort.domain}
     read = as_variables(statements, whole, _subscript)
     statement, givens = read.statement, [*read.givens]
     terms = [part.term for part in (statement, *givens, *read.calls)]

@@ -11,7 +11,7 @@ from proofs.kernel.sorts import INT
 from proofs.kernel.terms import ADD, Term, Var
 from proofs.language.parsing.limits import ReadingError
 from proofs.language.parsing.nodes import BRACKETS, Node, fences, items, kind
-from proofs.language.parsing.spellings import HOW_TO_SUM
+from proofs.language.parsing.spellings import HOW_TO_SUM, LETTERS
 from proofs.language.printing import text
 from proofs.language.ranges import INFINITY, PRODUCT_BETWEEN, SUM_BETWEEN, between
 
@@ -19,6 +19,7 @@ Limits = tuple[str, Term, Term]  # An index, with its first and last values.
 
 _HEADS = {"∑": SUM_BETWEEN, "∏": PRODUCT_BETWEEN}
 _MARKS = ("hat", "bar", "min", "max")
+_LETTER = re.compile("|".join([*sorted((name for name in LETTERS if len(name) > 2), key=len, reverse=True), "."]))
 
 
 class Reader(Protocol):
@@ -56,7 +57,8 @@ def prefixed(reader: Reader, operator: Node, factors: list[Node]) -> Term:
     term = _folded(reader, symbol, [(below.children[1], above[0] if above else None)], body)
     # In a sum it makes no difference whether a constant factor is inside.
     for start in range(1, len(factors)) if symbol == "∏" else ():
-        if is_prefix(factors[start]) or not _mentions(factors[start:], operator):
+        has_own_index = any(Tree("", [factors[start]]).find_data("operator"))
+        if has_own_index or not _mentions(factors[start:], operator):
             end = start - (kind(factors[start - 1]) in ("TIMES", "OVER"))
             _ambiguous(reader, operator, factors[:end], factors[end:])
     return term
@@ -77,13 +79,26 @@ def check_extent(reader: Reader, left: Node, sign: Node, right: Node) -> None:
 
 def check_name(reader: Reader, name: str) -> None:
     """A name such as x_t stands for one number, and inside a sum over t its writer means many."""
-    parts = [part for part in re.findall(r"[A-Za-z]+", name.partition("_")[2]) if part not in _MARKS]
+    subscript = name.partition("_")[2]
+    words = [word for word in re.findall(r"[A-Za-z]+", subscript) if word not in _MARKS]
+    parts = {
+        part for word in words for part in (word, *_LETTER.findall(word)) if _is_run_of_letters(word) or part == word
+    }
     for index in reader.indices:
-        if name not in reader.indices and any(index == part or (len(part) < 4 and index in part) for part in parts):
+        if (
+            name not in reader.indices
+            and index.partition("_")[0] in parts
+            and index.replace("_", "") in subscript.replace("_", "")
+        ):
             raise ReadingError(
                 f"{text(Var(name))} varies with the index {text(Var(index))} in an unknown way: write its formula, or "
                 "use a proof script"
             )
+
+
+def _is_run_of_letters(word: str) -> bool:
+    """ij and iτ are two indices each, but best is a word."""
+    return len(letters := _LETTER.findall(word)) < 4 or set(letters).isdisjoint("aeou")
 
 
 def _folded(reader: Reader, symbol: str, limits: list[tuple[Node, Node | None]], body: Node) -> Term:

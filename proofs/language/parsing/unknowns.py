@@ -19,7 +19,7 @@ from proofs.language.parsing.calls import calls_in, family, is_label, parted, re
 from proofs.language.parsing.limits import MAX_CALLS, ReadingError
 from proofs.language.parsing.spellings import HOW_TO_SUM, LETTERS
 from proofs.language.parsing.statements import Chain, Claim, Statement, whole
-from proofs.language.parsing.words import FUNCTION_LIKE, INDEXED
+from proofs.language.parsing.words import COUNTS, FUNCTION_LIKE, INDEXED
 from proofs.language.printing import plain, text
 from proofs.language.structure import head_of, variables
 
@@ -34,7 +34,6 @@ _RESERVED = {
 }
 # Names that may be those of a function that check does not know, or slips.
 _FAMILIAR = re.compile(r"([BCDHIJKQWd]|Gamma|gamma|zeta|phi|psi|Psi|sigma)(_(\d+|b|\{-\d\}))?")
-_COUNTS = ("N", "T")  # Of pulls, in most papers.
 
 
 def as_variables(statements: list[Statement], integers: Collection[str], read: Callable[[str], list[Term]]) -> Claim:
@@ -58,10 +57,9 @@ def as_variables(statements: list[Statement], integers: Collection[str], read: C
         args = (*indices.get(call.head, ()), *call.args)
         function = Var(family(name) if call.head in indices else name, REAL.of(*[REAL] * len(args)))
         equations.append(Chain((variable, function(*args)), ("=",)))
-        result = variable + 0 * total(partial) if partial else variable  # It is undefined where an argument is.
         if name in integers or family(name) in integers:
-            declarations.append(whole(result))
-        return result
+            declarations.append(whole(variable))
+        return variable + 0 * total(partial) if partial else variable  # It is undefined where an argument is.
 
     statement, *givens = (rewritten(statement, value) for statement in statements)
     names = ", ".join(dict.fromkeys(text(Var(call.head.name)) for call in calls))
@@ -94,7 +92,7 @@ def _is_meant_to_be_unknown(name: str, statements: Sequence[Statement]) -> bool:
     if _FAMILIAR.fullmatch(name) or (name == base and not is_letter and not name.isupper()):
         return is_given and bool(claimed)
     is_repeated = str(statements[0]).count(f"{text(Var(name))}(") > 1 and not re.fullmatch("[a-ei-z]", name)
-    return is_given or (is_letter and (name != base or name in _COUNTS or is_repeated))
+    return is_given or (is_letter and (name != base or name in COUNTS or is_repeated))
 
 
 def _indices(free: Sequence[Var], read: Callable[[str], list[Term]]) -> dict[Term, list[Term]]:

@@ -55,6 +55,8 @@ def check_not_redefined(claim: Claim) -> None:
     """A given such as kl(a, b) = (a − b)²/2 would be an equation at one point, and leave kl as it is."""
     for given in (given.term for given in claim.givens if head_of(given.term) is EQ):
         call, body = arguments(given)
-        elsewhere = variables(part.term for part in (claim.statement, *claim.givens) if part.term is not given)
-        if function_of(head_of(call)).calls and body.free.difference(elsewhere).issuperset(arguments(call)):
+        function = function_of(head_of(call))
+        others = [part.term for part in claim.givens if not (function.calls and head_of(part.term) is EQ)]
+        elsewhere = variables(term for term in (claim.statement.term, *others) if term is not given)
+        if (function.calls or function.letters) and body.free.difference(elsewhere).issuperset(arguments(call)):
             raise ReadingError(f"{text(call)} has a meaning already: give your own function another name")

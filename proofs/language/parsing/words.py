@@ -24,6 +24,7 @@ _GLUED = re.compile(r"(?:[A-Za-z]?(?:log|ln|sqrt))+[a-df-zA-Z]")  # As in nlogn.
 _PIECES = [*_INNER_FUNCTIONS, "pi", *(name for name in LETTERS if len(name) > 2)]
 _PIECE = re.compile("|".join([*sorted(_PIECES, key=len, reverse=True), "."]))
 INDEXED = re.compile(r"\(\s*t\s*[-−+]\s*1\s*\)|\[\w\s*[-−+]\s*\d\]")  # As in μ(t − 1) and x[i + 1].
+COUNTS = ("N", "T")  # Of pulls, in most papers.
 _MAX_WORD = 60
 
 
@@ -150,7 +151,9 @@ class _Vocabulary:
         self._counts = Counter([*declared, *(name for _, name, _, _ in words)])
         # A name is plainly a variable if, somewhere, no operand follows it.
         self._plain = {*declared, *(name for _, name, _, after in words if after.terminal not in STARTS_OPERAND)}
-        self._uncalled = {*declared, *(name for _, name, _, after in words if after.terminal != "OPEN")}
+        # Whoever declares a count such as T_i(t − 1) an integer still means a function.
+        numbers = (name for name in declared if name.partition("_")[0] not in COUNTS)
+        self._uncalled = {*numbers, *(name for _, name, _, after in words if after.terminal != "OPEN")}
         self._apart = {name for before, name, it, after in words if not (_is_index(before, it) or _is_index(it, after))}
         placed = [(source, *trio) for source in sources for trio in _words([source])]
         self._numbers = {name_of(it) for source, _, it, after in placed if not _may_hold_arguments(source, it, after)}
