@@ -40,10 +40,11 @@ class Memory:
         return bool(self.keys) and all(key in self._shipped.steps for key in self.keys)
 
     def step(self, goal: Term, scope: Scope, search: Search, find: Callable[[], Fact]) -> Fact:
-        self.keys.append(key := self._key(goal, search))
+        self.keys.append(key := self._key(text := self._described(goal, search)))
         self._citable |= {rule.statement: rule for rule in (*search.routine, *search.automatic, *search.cited)}
-        # Kept apart, so that what a run reports does not depend on the flags of an earlier one.
-        own = f"{key}-certified" if self.mode.certify else key
+        # In the cache, a new block must not displace the steps of another, nor one run's flags sway the next run.
+        cases = sorted(map(_digest, scope.hypotheses.difference(self._givens, self._citable)))
+        own = self._key(f"{text}{cases}{self.mode.certify}")
         if not self.mode.fresh:
             if fact := self._recalled(self._shipped, key, goal, scope, search):
                 return fact
@@ -63,11 +64,14 @@ class Memory:
             files.remember(own, self.found[key])
         return fact
 
-    def _key(self, goal: Term, search: Search) -> str:
+    def _described(self, goal: Term, search: Search) -> str:
         """Earlier steps are no part of it, so that an edit costs only the steps that needed what it changed."""
         cited = [[rule.statement, *(term for pair in rule.chosen.items() for term in pair)] for rule in search.cited]
         parts = [[*map(_digest, terms)] for terms in (self._givens, [goal], *cited)]
-        self._asked[text := json.dumps([parts, sorted(constant.name for constant in search.unfolding)])] += 1
+        return json.dumps([parts, sorted(constant.name for constant in search.unfolding)])
+
+    def _key(self, text: str) -> str:
+        self._asked[text] += 1
         return sha256(f"{text}{self._asked[text]}".encode()).hexdigest()[:24]
 
     def _recalled(self, table: Table, key: str, goal: Term, scope: Scope, search: Search) -> Fact | None:

@@ -72,6 +72,22 @@ def test_only_an_edited_step_is_searched_again(searches):
     assert searches() == 1
 
 
+def test_a_new_block_does_not_displace_the_steps_of_the_others(searches):
+    def stated(*limits):
+        @theorem(given=[x > 0], claim=x > 0)
+        def cases(proof):
+            for limit in limits:
+                with proof.assume(x > limit):
+                    proof.have(x * x > 1)
+
+        return cases
+
+    outcome(stated(2, 3))
+    searches()
+    assert stated(1, 2, 3).axioms == ()
+    assert searches() == 1
+
+
 def test_fresh_neither_reads_nor_writes(searches, step_cache):
     stated = theorem(given=[x > 1], claim=x > 0)
     outcome(stated(lambda proof: None), Mode(fresh=True))
