@@ -22,6 +22,7 @@ from proofs.language.parsing import ReadingError, parse_claim
         (r"\sum_{i=1}^n x_{i\tau}^2 \ge 0", [], ["n"], "varies with the index"),
         (r"\sum_{l=1}^n x_{ijkl}^2 \ge 0", [], ["n"], "varies with the index"),
         (r"\prod_{t=1}^3 t \cdot \frac{1}{\sum_{t=1}^3 t} = 1", [], [], "ambiguous"),
+        (r"(\sum_{t=1}^3 1/t \wedge 1/2) <= 1", [], [], "ambiguous"),
         (r"\prod_{t=1}^3 t / prod(t, t=1..3) = 1", [], [], "ambiguous"),
     ],
 )

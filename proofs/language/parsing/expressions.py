@@ -81,6 +81,8 @@ class Expressions:
         operands, operators = node.children[::2], map(self.quote, node.children[1::2])
         if any(kind(operand) in ("sum", "conjunction") for operand in operands) or not _WEDGES.issuperset(operators):
             raise ReadingError(f"{self.quote(node)} is not clearly a number: write min(…) or max(…)")
+        if any(map(sums.is_open_ended, operands[:-1])):
+            raise ReadingError(f"{self.quote(node)} is ambiguous: write min(…) or max(…), round the sum or inside it")
         return reduce(MIN if kind(node) == "conjunction" else MAX, map(self.term, operands))
 
     _conjunction = _disjunction = _extreme

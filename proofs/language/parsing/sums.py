@@ -35,6 +35,11 @@ def is_prefix(node: Node) -> bool:
     return kind(node) == "operator" and (len(node.children) > 2 or kind(node.children[1].children[1]) == "range")
 
 
+def is_open_ended(node: Node) -> bool:
+    """Whether what follows a node may belong to the terms of a ∑ or a ∏ in it."""
+    return any(map(is_prefix, _factors(node)))
+
+
 def called(reader: Reader, node: Node) -> Term:
     """sum(f, t=1..n), or sympy's Sum(f, (t, 1, n)), in which the innermost limits come first."""
     if is_prefix(node):
