@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sympy import Abs, Eq, log
 
-from proofs import Always, E, Integrable, P, Proof, ProofError, conjecture, define, theorem, verify
+from proofs import Always, E, Integrable, P, Proof, ProofError, conjecture, theorem, verify
 from proofs.certifying import facts
 from proofs.kernel.rules import assume
 from proofs.kernel.terms import LE, Var
-from proofs.library import TwoArms, markov
-from proofs.library.symbols import Delta, X, a, k, x
+from proofs.library import integrable_of_square, markov, subgaussian_tail
+from proofs.library.symbols import X, a, x
 from proofs.storage import files
 from proofs.storage.modes import Mode
 from proofs.storage.tables import Entry
@@ -35,11 +35,11 @@ def searches(monkeypatch):
     return count
 
 
-def chebyshev(*, aside=x**2 >= 0, factor=1, by=markov):
-    @theorem(given=[a > 0, Integrable(X**2)], claim=P(Abs(X) >= a) <= factor * E(X**2) / a**2)
+def chebyshev(*, aside=x**2 >= 0):
+    @theorem(given=[a > 0, Integrable(X**2)], claim=P(Abs(X) >= a) <= E(X**2) / a**2)
     def chebyshev(proof):
         proof.have(aside)
-        proof.calc(P(Abs(X) >= a)).le(P(X**2 >= a**2)).le(factor * E(X**2) / a**2, by=by)
+        proof.calc(P(Abs(X) >= a)).le(P(X**2 >= a**2)).le(E(X**2) / a**2, by=markov)
 
     return chebyshev
 
@@ -97,39 +97,32 @@ def test_fresh_neither_reads_nor_writes(searches, step_cache):
     assert searches() == 3
 
 
+TAIL = P(X >= a) <= exp(-(a**2) / (2 * sigma**2))
+loose_tail = theorem(given=[sigma > 0, a > 0, Subgaussian(X, sigma)], claim=TAIL.lhs <= 2 * TAIL.rhs)
+
+
 def test_a_step_fails_once_its_citation_is_gone():
-    assert chebyshev().axioms
-    assert "does not follow" in outcome(chebyshev(by=()))
+    assert loose_tail(lambda proof: proof.have(TAIL, by=subgaussian_tail)).axioms
+    assert "does not follow" in outcome(loose_tail(lambda proof: proof.have(TAIL)))
 
 
 @pytest.mark.parametrize("mode", [Mode(), Mode(certify=True)])
 def test_a_step_fails_once_an_earlier_one_that_it_needs_is_gone(mode):
-    def stated(first):
-        @theorem(given=[TwoArms(Delta)], claim=k <= 3)
-        def few(proof):
-            proof.have(first, by=TwoArms)
-
-        return few
-
-    assert outcome(stated(k <= 2), mode)[0] == ()
-    assert "do not reach its claim" in outcome(stated(k <= 4), mode)
+    assert loose_tail(lambda proof: proof.have(TAIL, by=subgaussian_tail))._derivation(mode)
+    assert "do not reach its claim" in outcome(loose_tail(lambda proof: None), mode)
 
 
 def test_a_new_step_may_use_what_a_recalled_one_proved_on_the_way(searches):
-    Light = define("Light", [X], Integrable(X) & Always(X >= 0))
+    stated = theorem(given=[Integrable(X**2), Always(X >= 0)], claim=P(X >= 1) <= E(X))
 
-    def stated(*later):
-        @theorem(given=[Light(X)], claim=P(X >= 1) <= E(X))
-        def bounded(proof):
-            proof.conclude(by=[markov, Light])
-            for statement in later:
-                proof.have(statement)
+    def longer(proof):
+        proof.conclude(by=[markov, integrable_of_square])
+        proof.have(Integrable(X))
 
-        return bounded
-
-    assert stated().axioms
+    assert "does not follow" in outcome(stated(lambda proof: proof.have(Integrable(X))))
+    assert stated(lambda proof: proof.conclude(by=[markov, integrable_of_square])).axioms
     searches()
-    assert stated(Integrable(X)).axioms  # It is inside the definition, which this step does not cite.
+    assert stated(longer).axioms
     assert searches() == 1
 
 
