@@ -7,14 +7,14 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sympy import Abs, Eq, log
+from sympy import Abs, Eq, exp, log
 
 from proofs import Always, E, Integrable, P, Proof, ProofError, conjecture, theorem, verify
 from proofs.certifying import facts
 from proofs.kernel.rules import assume
 from proofs.kernel.terms import LE, Var
-from proofs.library import integrable_of_square, markov, subgaussian_tail
-from proofs.library.symbols import X, a, x
+from proofs.library import Subgaussian, integrable_of_square, markov, subgaussian_tail
+from proofs.library.symbols import X, a, sigma, x
 from proofs.storage import files
 from proofs.storage.modes import Mode
 from proofs.storage.tables import Entry
