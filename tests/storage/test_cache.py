@@ -7,13 +7,13 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sympy import Abs, Eq, exp, log
+from sympy import Abs, Eq, Implies, exp, log
 
-from proofs import Always, E, Integrable, P, Proof, ProofError, conjecture, theorem, verify
+from proofs import E, ForAll, Integrable, P, Proof, ProofError, conjecture, theorem, verify
 from proofs.certifying import facts
 from proofs.kernel.rules import assume
 from proofs.kernel.terms import LE, Var
-from proofs.library import Subgaussian, integrable_of_square, markov, subgaussian_tail
+from proofs.library import Subgaussian, markov, subgaussian_tail
 from proofs.library.symbols import X, a, sigma, x
 from proofs.storage import files
 from proofs.storage.modes import Mode
@@ -113,14 +113,16 @@ def test_a_step_fails_once_an_earlier_one_that_it_needs_is_gone(mode):
 
 
 def test_a_new_step_may_use_what_a_recalled_one_proved_on_the_way(searches):
-    stated = theorem(given=[Integrable(X**2), Always(X >= 0)], claim=P(X >= 1) <= E(X))
+    tails = ForAll(x, Implies(x > 0, P(X >= x) <= exp(-(x**2) / 2)))
+    at_two = theorem(given=[tails], claim=P(X >= 2) <= exp(-2))(lambda proof: None)
+    stated = theorem(given=[Subgaussian(X, 1)], claim=2 * P(X >= 2) <= 2 * exp(-2))
 
     def longer(proof):
-        proof.conclude(by=[markov, integrable_of_square])
-        proof.have(Integrable(X))
+        proof.conclude(by=[at_two, subgaussian_tail])
+        proof.have(tails)
 
-    assert "does not follow" in outcome(stated(lambda proof: proof.have(Integrable(X))))
-    assert stated(lambda proof: proof.conclude(by=[markov, integrable_of_square])).axioms
+    assert "does not follow" in outcome(stated(lambda proof: proof.have(tails)))
+    assert stated(lambda proof: proof.conclude(by=[at_two, subgaussian_tail])).axioms
     searches()
     assert stated(longer).axioms
     assert searches() == 1
