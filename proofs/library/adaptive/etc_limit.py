@@ -117,7 +117,7 @@ _RUN = [TwoArms(Delta), *_NORMAL, ETC(m), m >= 1, 2 * m <= n]
 @theorem(given=[*_RUN, Eq(8 * m * Delta**2, 1)], claim=Regret(n) >= n * Delta / 40)
 def etc_misses_small_gap(proof: Proof) -> None:
     """At this gap, ETC commits to the worse arm whenever a standard normal exceeds 1/4."""
-    rate = 1 / (4 * Delta)
+    rate = 2 * m * Delta
     standard = rate * _luck
     proof.have(two_arm_gaps.claim, by=two_arm_gaps)
     proof.have((Delta > 0) & Eq(rate**2 / m, Rational(1, 2)))
