@@ -16,6 +16,8 @@ from proofs.kernel.certificates import Checker
 from proofs.kernel.clauses import ONE, Literal
 from proofs.oracle.solver import Effort, decide
 
+MAX_BRANCHES = 20  # On unbounded integers, branching need never end.
+
 
 def linearly(refutation: Refutation, literals: list[Literal]) -> bool:
     """Take steps that see each monomial as an unknown, and need no solver. Gives whether there were any."""
@@ -41,7 +43,10 @@ def nonlinearly(refutation: Refutation, literals: list[Literal], chosen: list[Li
     if step := search(everything, [Shape(1)]):
         return _took(refutation, [step])
     if decide(formulas(everything), Effort(relaxed=True, steps=50_000)) == "sat":
-        return _took(refutation, integers.branch(refutation.checker, everything, places))
+        refutation.branches += 1
+        return refutation.branches <= MAX_BRANCHES and _took(
+            refutation, integers.branch(refutation.checker, everything, places)
+        )
 
     # An equation costs nothing, and without it a far harder certificate may be needed.
     equations = [h for h in everything if h.is_equation]

@@ -25,7 +25,7 @@ class Refutation:
         self._steps: list[tuple[Step, Clause]] = []
         self._sources: dict[Clause, set[Clause]] = {}  # Of each clause that needs no cases of its own.
         self._watchers: dict[Literal, list[Clause]] = defaultdict(list)
-        self._watched = 0
+        self._watched = self.branches = 0
         unknowns = self.checker.unknowns
         self.congruences = {
             pair: self.take(["congruence", *map(unknowns.index, pair)]) for pair in pairs if {*pair} <= {*unknowns}

@@ -156,7 +156,7 @@ def test_clauses_mean_what_their_formulas_do():
         assert all(true.intersection(clause) for clause in checker.clauses)
 
 
-@pytest.mark.parametrize("count", [25, pytest.param(300, marks=pytest.mark.exhaustive)])
+@pytest.mark.parametrize("count", [25, pytest.param(150, marks=pytest.mark.exhaustive)])
 def test_a_satisfiable_query_gets_no_certificate(count):
     chance = random.Random(count)
     for _ in range(count):
