@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+import sysconfig
 from functools import partial
 from pathlib import Path
 
@@ -109,7 +110,9 @@ def test_an_installed_backport_does_not_hide_the_standard_library(tmp_path):
     for package in ("proofs", "etc_sim"):
         shutil.copytree(ROOT / package, tmp_path / package)
     (tmp_path / "pathlib.py").write_text("from collections import Sequence")
-    path = [*(each for each in sys.path if Path(each).resolve() != ROOT), str(tmp_path)]
+    # Where an installation lies: after the standard library, and before any other copy of the project.
+    path = [each for each in sys.path if Path(each).resolve() != ROOT]
+    path.insert(path.index(sysconfig.get_path("purelib")), str(tmp_path))
     ask = "import proofs; print(proofs.check('x^2 >= 0', timeout=60).status, proofs.__path__[0])"
     script = f"import sys; sys.path[:] = {path}; {ask}"
     assert python("-c", script).stdout.strip() == f"proved {tmp_path / 'proofs'}"
