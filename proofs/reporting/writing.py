@@ -7,9 +7,9 @@ from pathlib import Path
 from etc_sim.simulation.chunks import Progress
 from etc_sim.support.display import Displayed, counted
 from etc_sim.support.inputs import InputError
+from proofs.folders import PAGE, Folder, stamp
 from proofs.reporting import contents
 from proofs.reporting.figures import FILES
-from proofs.reporting.folder import PAGE, Folder, stamp
 from proofs.reporting.page import render
 from proofs.verifying.verification import named
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import proofs
+from proofs.folders import Folder, stamp
 from proofs.reporting import contents
-from proofs.reporting.folder import Folder, stamp
 from tests import commands
 from tests.report.reading import Page, words
 from tests.sharing import PROVES_THE_LIBRARY
