@@ -4,6 +4,8 @@ import time
 from fractions import Fraction
 
 from etc_sim import Bandit, best_explore, exact
+from etc_sim.tuning.gap_range import GapRange
+from etc_sim.tuning.minimax import minimax_explore
 
 
 def bandit(rewards, k):
@@ -28,6 +30,11 @@ def main():
             print(f"{rewards:10} {k:4} {horizon:7.0e} {seconds:8.3f}  {explore}")
     explore, seconds = timed(best_explore, Bandit.bernoulli(["0.5", "0.499"]), 10**9)
     print(f"\nbest m for Bernoulli means 0.5 and 0.499 at n = 1e9: {explore}, in {seconds:.1f} s")
+    print("\nminimax m          n  seconds  m")
+    for rewards in ("gaussian", "bernoulli"):
+        for horizon in (10**6, 10**9):
+            explore, seconds = timed(minimax_explore, GapRange.read("0,0.5", "0.5", rewards, 1), horizon, "random")
+            print(f"{rewards:12} {horizon:7.0e} {seconds:8.3f}  {explore}")
 
 
 if __name__ == "__main__":

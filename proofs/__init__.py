@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from proofs.claims import CheckedFile, Verdict, check, check_file
     from proofs.language.definitions import define
     from proofs.language.notation import Always, E, Exists, ForAll, Indicator, Integrable, P, Phi, variables
-    from proofs.numerics.plan import Plan, plan
+    from proofs.numerics.plan import MinimaxPlan, Plan, plan
     from proofs.numerics.regret import RegretComparison, regret
     from proofs.reporting.writing import Report, report
     from proofs.showing.request import show
@@ -21,15 +21,15 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Always", "CheckedFile", "Conjecture", "Contents", "E", "Exists", "Explanation", "ForAll", "Indicator",
-    "Integrable", "P", "Phi", "Plan", "Proof", "ProofError", "RegretComparison", "Report", "Theorem", "Verdict",
-    "Verification", "check", "check_file", "conjecture", "define", "plan", "regret", "report", "show", "theorem",
-    "variables", "verify",
+    "Integrable", "MinimaxPlan", "P", "Phi", "Plan", "Proof", "ProofError", "RegretComparison", "Report", "Theorem",
+    "Verdict", "Verification", "check", "check_file", "conjecture", "define", "plan", "regret", "report", "show",
+    "theorem", "variables", "verify",
 ]  # fmt: skip
 
 # Names load on first use, so that `banditproof --help` waits for neither sympy nor numpy.
 _HOMES = {
     "claims": "CheckedFile Verdict check check_file",
-    "numerics.plan": "Plan plan",
+    "numerics.plan": "MinimaxPlan Plan plan",
     "numerics.regret": "RegretComparison regret",
     "showing.results": "Contents Explanation",
     "verifying.results": "Verification",

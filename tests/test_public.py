@@ -103,6 +103,7 @@ def keys(value):
             "bound exact commit_probabilities simulated.mean simulated.low simulated.high simulated.runs",
         ),
         ("plan --means 0,-1 --horizon 10", "textbook.m textbook.regret bound.m bound.regret exact.m exact.regret"),
+        ("plan --gap-between 0,1 --horizon 10", "minimax.m minimax.regret minimax.gap minimax.wrong_commit"),
     ],
 )
 def test_json_keys(command, expected, capsys):

@@ -21,6 +21,7 @@ from etc_sim.support.inputs import (
     checked_workers,
     one_of,
 )
+from etc_sim.tuning.gap_range import GapRange
 from proofs import library
 from proofs.tactics.theorems import Theorem
 
@@ -104,6 +105,6 @@ def regret_theorem(bandit: Bandit) -> tuple[Theorem, dict[str, Any]]:
     return library.etc_regret_sigma, values | {"sigma": bandit.sigma}
 
 
-def describe(bandit: Bandit, horizon: int, ties: str) -> str:
+def describe(bandit: Bandit | GapRange, horizon: int, ties: str) -> str:
     rule = {"random": ", ties broken at random", "first": ", ties to the first arm"}[ties]
     return f"ETC on {bandit}\nHorizon {horizon:,}{rule if bandit.rewards == 'bernoulli' else ''}"

@@ -12,12 +12,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import proofs
-from etc_sim import Bandit, simulate
+from etc_sim import Bandit, exact, simulate
 from tests.cases import load
 from tests.sharing import PROVES_THE_LIBRARY
 from tests.simulation.bandits import case_name
 from tests.simulation.commands import command
-from tests.simulation.oracles import relative_error
+from tests.simulation.oracles import bernoulli_commits, relative_error
 
 pytestmark = PROVES_THE_LIBRARY
 
@@ -73,6 +73,25 @@ def test_the_least_bound_is_what_a_scan_finds(law, means, n):
 
 def test_plan_says_what_the_textbook_costs(capsys):
     assert "brings 37% more regret" in command(capsys, "plan --means 0,-0.1 --horizon 1000")[0]
+
+
+@pytest.mark.parametrize(
+    ("means", "ties"),
+    [("0.6,0.5", "first"), ("0.5,0.75,0.75", "random"), ("0.75,0.5,0.75,0.25", "first"), ("1,1", "first")],
+)
+def test_a_commit_to_any_best_arm_is_not_wrong(means, ties, capsys):
+    bandit = Bandit.bernoulli(means)
+    result = json.loads(
+        command(capsys, f"plan --means {means} --rewards bernoulli --ties {ties} --horizon 20 --json")[0]
+    )
+    for choice in filter(None, result.values()):
+        commits = zip(bernoulli_commits(bandit.means, choice["m"], ties), bandit.gaps, strict=True)
+        assert relative_error(choice["wrong_commit"], sum(chance for chance, gap in commits if gap)) < 1e-49
+
+
+def test_a_tiny_chance_of_a_wrong_commit_keeps_its_digits():
+    chance = proofs.plan(Bandit.gaussian([0, -100]), 10).exact.wrong_commit
+    assert chance == exact(Bandit.gaussian([0, -100]), 10, 1).commit_probabilities[1] < Decimal("1e-1000")
 
 
 def test_the_options_reach_the_simulation(capsys):
