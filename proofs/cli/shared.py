@@ -18,12 +18,16 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object an
 
 
 def print_result(result: Any, as_json: bool, fields: Mapping[str, object] | None = None) -> None:
-    """As text, or as one JSON object: of `fields`, or else of the result's own and whether it is ok.
+    """As text, or as one JSON object: of `fields`, or else of the result's public ones and whether it is ok.
 
     Decimals and fractions become strings, so that no digit is lost.
     """
-    fields = fields or ({"ok": result.ok} if hasattr(result, "ok") else {}) | asdict(result)
+    fields = fields or ({"ok": result.ok} if hasattr(result, "ok") else {}) | asdict(result, dict_factory=_public)
     print_text(json.dumps(fields, default=str, allow_nan=False) if as_json else result)
+
+
+def _public(fields: list[tuple[str, object]]) -> dict[str, object]:
+    return {key: value for key, value in fields if not key.startswith("_")}
 
 
 @contextmanager

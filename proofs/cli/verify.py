@@ -16,12 +16,15 @@ def verify(
     ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore stored steps, and search for every proof.")] = False,
     certify: CertifyFlag = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="List all the library's theorems and checks.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Prove the library or your files, and cross-check each bound."""
     from proofs.verifying import verification
 
     with progress_bar("verifying") as progress:
-        found = verification.verify(*files or (), only=only or (), fresh=fresh, certify=certify, progress=progress)
+        found = verification.verify(
+            *files or (), only=only or (), fresh=fresh, certify=certify, progress=progress, verbose=verbose
+        )
     print_result(found, as_json)
     raise typer.Exit(0 if found.ok else 1 if found._has_failed else 3)

@@ -13,14 +13,15 @@ from proofs.language.definitions import Definition, clarified
 from proofs.language.printing import sorts, text
 from proofs.language.sequents import Sequent
 from proofs.language.structure import arguments
-from proofs.showing import typesetting
+from proofs.showing import listing, typesetting
 from proofs.showing.results import Contents, Explanation, Status, heading
+from proofs.showing.search import matching, near_misses
 from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Theorem
 from proofs.tactics.transcript import line
 from proofs.verifying.jobs import prove
 from proofs.verifying.loading import Source, load_file, load_library
-from proofs.verifying.naming import called, nearest, spellings, unknown
+from proofs.verifying.naming import called, unknown
 
 Subject = Statement | Definition | Term  # A term is an axiom.
 
@@ -39,7 +40,7 @@ def look_up(name: object, own: Source | None) -> Explanation | Contents:
     if not isinstance(name, str | None):
         raise InputError(f"show takes a name, a theorem, a conjecture or a definition, not a {type(name).__name__}")
     if name is None:
-        return _contents([own], {}) if own else _contents(load_library(), {n: text(a.claim) for n, a in AXIOMS.items()})
+        return listing.contents(listing.of_file(own) if own else listing.of_library())
     name = name.strip()
     for failure in own.failures if own else ():
         if not isinstance(failure, str) and failure.name == name:
@@ -52,24 +53,20 @@ def look_up(name: object, own: Source | None) -> Explanation | Contents:
     if name in AXIOMS and not called(name, known, by_label=False):
         return _explain(name, AXIOMS[name].claim)
     found = called(name, its_own) or called(name, known)
-    if len(names := dict.fromkeys(subject.name for subject in found)) == 1:
+    if len({subject.name for subject in found}) == 1:
         return _explain(found[-1].name, found[-1])
-    near = [*names] or nearest(name, [*AXIOMS, *spellings(known)])
-    raise unknown("theorem, definition or axiom", name, near, own.errors[:1] if own else ())
+    return _search(name, own)
+
+
+def _search(query: str, own: Source | None) -> Contents:
+    items = [*(listing.of_file(own) if own else ()), *listing.of_library()]
+    if found := matching(query, items):
+        return listing.contents(found, with_docs=True)
+    raise unknown("theorem, definition or axiom", query, near_misses(query, items), own.errors[:1] if own else ())
 
 
 def _subjects(sources: Sequence[Source]) -> list[Statement | Definition]:
     return [thing for s in sources for kind in (s.definitions, s.theorems, s.conjectures) for thing in kind]
-
-
-def _contents(sources: Sequence[Source], axioms: dict[str, str]) -> Contents:
-    groups = {
-        "theorems": {theorem.name: theorem.label for source in sources for theorem in source.theorems},
-        "conjectures": {guess.name: guess.label for source in sources for guess in source.conjectures},
-        "definitions": {definition.name: definition.doc for source in sources for definition in source.definitions},
-        "axioms": axioms,
-    }
-    return Contents(**groups, errors=(), latex=typesetting.contents(groups))
 
 
 def _explain(name: str, subject: Subject) -> Explanation:

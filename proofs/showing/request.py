@@ -20,7 +20,8 @@ def show(
 ) -> Explanation | Contents:
     """Explain a theorem, conjecture, definition or axiom; with no `name`, list them. Names in `file` come first.
 
-    An unknown name or a file that cannot be read raises a ValueError.
+    If nothing has that name, those whose names, labels or docstrings hold its words are listed. No match, or a file
+    that cannot be read, raises a ValueError.
     """
     if file is None or not isinstance(name, str | None):
         from proofs.showing.lookup import look_up  # Slow to import, and a file's process imports it anyway.

@@ -5,6 +5,7 @@ from textwrap import indent
 from typing import Literal
 
 from etc_sim.support.display import Displayed, table
+from proofs.verifying.layout import wrapped
 
 Status = Literal["proved", "failed", "unknown", "conjecture", "definition", "axiom"]
 
@@ -53,7 +54,10 @@ def heading(name: str, label: str, status: Status) -> str:
 
 @dataclass(frozen=True)
 class Contents(Displayed):
-    """The names that `show` knows, each with its label or its description. Listing them runs no proof."""
+    """The names that `show` knows, or that a search found, each with its label or its description.
+
+    `topics` has them all again, as they are printed: under titles, each with what is said of it. Listing runs no proof.
+    """
 
     theorems: dict[str, str]
     conjectures: dict[str, str]
@@ -61,8 +65,15 @@ class Contents(Displayed):
     axioms: dict[str, str]
     errors: tuple[str, ...]
     latex: str = field(repr=False)
+    topics: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def __str__(self) -> str:
-        groups = {kind: vars(self)[kind] for kind in ("theorems", "conjectures", "definitions", "axioms")}
-        parts = [f"{kind}\n{indent(table([*names.items()]), '  ')}" for kind, names in groups.items() if names]
-        return "\n\n".join([*parts, *self.errors])
+        return "\n\n".join([*(_topic(title, names) for title, names in self.topics.items()), *self.errors])
+
+
+def _topic(title: str, names: dict[str, str]) -> str:
+    rows = [(name, about) for name, about in names.items() if about]
+    if others := [name for name, about in names.items() if not about]:
+        rows.append(("unlabelled:", ", ".join(others)))
+    width = max(len(name) for name, _ in rows)
+    return "\n".join([title, *(wrapped(f"  {name:{width}}  {about}", width + 4) for name, about in rows)])

@@ -14,9 +14,11 @@ from proofs.storage.modes import USUAL, Mode
 from proofs.tactics.failures import ProofError
 from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Derivation, Theorem
+from proofs.tactics.transcript import line
+from proofs.verifying.areas import AREA_OF
 from proofs.verifying.loading import foreign_axioms, load_file, load_library
 from proofs.verifying.naming import Selection, selected
-from proofs.verifying.results import Result, TheoremResult
+from proofs.verifying.results import DERIVED, Result, TheoremResult
 
 Job = Callable[[], Sequence[Result | Selection]]
 Finished = tuple[int, int, Sequence[Result | Selection]]  # A job's place, the number of jobs, and what it found.
@@ -64,14 +66,19 @@ def examine(statement: Statement, mode: Mode = USUAL) -> tuple[TheoremResult | C
 
 
 def of_library(backwards: bool, mode: Mode = USUAL, only: Sequence[str] = ()) -> Iterator[Finished]:
-    theorems, selection = selected(only, [theorem for topic in load_library(only) for theorem in topic.theorems])
-    proofs: list[Job] = [partial(_from_library, theorem, mode) for theorem in theorems]
+    areas = {theorem: AREA_OF[topic.name] for topic in load_library(only) for theorem in topic.theorems}
+    theorems, selection = selected(only, [*areas])
+    proofs: list[Job] = [partial(_from_library, theorem, areas[theorem], mode) for theorem in theorems]
     checks: list[Job] = [partial(library_checks, theorem) for theorem in theorems if theorem.label]
     return run_jobs([lambda: [selection], *proofs, *checks], backwards=backwards)
 
 
-def _from_library(theorem: Theorem, mode: Mode) -> list[Result]:
-    result = prove(theorem, mode)
+def _from_library(theorem: Theorem, area: str, mode: Mode) -> list[Result]:
+    result = replace(prove(theorem, mode), topic=area)
+    if theorem.name in DERIVED and result.status == "proved":
+        givens = ", ".join(map(text, theorem._sequent.givens))
+        lines = [theorem.doc, f"given {givens}", *map(line, theorem._derivation(mode).steps)]
+        result = replace(result, _derivation=tuple(lines))
     return [replace(result, message=result.message or why_unchecked(theorem)) if theorem.name in EXEMPT else result]
 
 

@@ -2,25 +2,39 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, TypeVar
 
 from etc_sim.support.inputs import InputError
+from proofs.language.names import GREEK
 
 if TYPE_CHECKING:
     from proofs.language.definitions import Definition
     from proofs.tactics.statements import Statement
 
 _Subject = TypeVar("_Subject", bound="Statement | Definition")
+_GREEK_NAMES = {ord(letter): f" {name} " for name, letter in GREEK.items()}
 
 
 def called(name: str, subjects: Sequence[_Subject], *, by_label: bool = True) -> list[_Subject]:
-    """Those of this name, which may start with its author, or else those with this label in any case."""
+    """Those of this name, which may start with its author, or else those with this label, however it is spelt."""
     named = [subject for subject in subjects if name in (subject.name, f"{subject._author}.{subject.name}")]
-    wanted = (name.casefold(), f"({name})")
-    return named or [subject for subject in subjects if by_label and name and _label(subject).casefold() in wanted]
+    if named or not (by_label and name):
+        return named
+    exact = [subject for subject in subjects if label_of(subject).casefold() in (name.casefold(), f"({name})")]
+    letters = "".join(words(name))
+    return exact or [subject for subject in subjects if letters and "".join(words(label_of(subject))) == letters]
+
+
+def words(text: str) -> list[str]:
+    """What is left without case, accents, punctuation and possessives, with Greek letters spelt out."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).casefold().translate(_GREEK_NAMES)
+    return re.findall(r"[^\W_]+(?:\.\d+)*", re.sub(r"['’]s\b", "", parted))
 
 
 @dataclass(frozen=True)
@@ -39,10 +53,10 @@ def selected(only: Sequence[str], subjects: Sequence[_Subject]) -> tuple[list[_S
 
 
 def spellings(subjects: Sequence[Statement | Definition]) -> list[str]:
-    return [spelling for subject in subjects for spelling in (subject.name, _label(subject)) if spelling]
+    return [spelling for subject in subjects for spelling in (subject.name, label_of(subject)) if spelling]
 
 
-def _label(subject: Statement | Definition) -> str:
+def label_of(subject: Statement | Definition) -> str:
     return str(getattr(subject, "label", "") or "")
 
 

@@ -1,16 +1,24 @@
 """What `verify` finds, and how that is shown."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from decimal import Decimal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from textwrap import indent
 from typing import Literal, Self
 
-from etc_sim.support.display import Displayed, counted, table
+from etc_sim.support.display import Displayed, counted
 from proofs.crosscheck.results import Check, ConjectureResult
+from proofs.verifying import check_tables
+from proofs.verifying.areas import AREAS
+from proofs.verifying.layout import titled, wrapped
 
-_MAX_LISTED = 40  # Beyond this many theorems, those without a label are only counted.
-_RARE = Decimal("1e-50")
+# The theorems whose derivations open the library's overview.
+DERIVED = {
+    "subgaussian_tail": "The tail bound",
+    "etc_regret_sigma": "The regret of Explore-then-Commit",
+    "etc_optimal_m_sigma": "The m that minimises the bound on two arms",
+}
+_MORE = "--verbose lists every theorem and cross-check. `banditproof show WORD` finds a theorem."
+_MAX_NAMED = 40  # Beyond this many theorems, a sentence only counts them.
 
 
 @dataclass(frozen=True)
@@ -18,7 +26,7 @@ class TheoremResult:
     """`message` says why a proof failed, or that a proved bound could not be cross-checked.
 
     `statement` is a file's statement as the kernel holds it. `oracles` are the solvers on whose word it rests; if
-    certificates were asked for, that makes it `unknown`.
+    certificates were asked for, that makes it `unknown`. The library's theorems have a `topic`.
     """
 
     name: str
@@ -28,6 +36,8 @@ class TheoremResult:
     message: str = ""
     statement: str = ""
     oracles: tuple[str, ...] = ()
+    topic: str = ""
+    _derivation: tuple[str, ...] = field(default=(), repr=False)
 
 
 Result = TheoremResult | ConjectureResult | Check | str  # Text is an error in a file.
@@ -41,15 +51,19 @@ class Verification(Displayed):
     conjectures: tuple[ConjectureResult, ...]
     checks: tuple[Check, ...]
     errors: tuple[str, ...]
+    _whole_library: bool = field(default=False, repr=False, compare=False)
+    _verbose: bool = field(default=False, repr=False, compare=False)
 
     @classmethod
-    def _of(cls, results: Iterable[Result]) -> Self:
+    def _of(cls, results: Iterable[Result], *, whole_library: bool, verbose: bool) -> Self:
         found = list(results)
         return cls(
             tuple(result for result in found if isinstance(result, TheoremResult)),
             tuple(result for result in found if isinstance(result, ConjectureResult)),
             tuple(result for result in found if isinstance(result, Check)),
             tuple(result for result in found if isinstance(result, str)),
+            whole_library,
+            verbose,
         )
 
     @property
@@ -70,51 +84,41 @@ class Verification(Displayed):
         return self.ok
 
     def __str__(self) -> str:
-        conjectures = (f"conjecture {c.name} is {c.status}\n{indent(c.message, '    ')}" for c in self.conjectures)
-        failures = (theorem.message for theorem in self.theorems if theorem.message)
-        faults = (f"{check.name} FAILED\n{indent(check.message, '    ')}" for check in self.checks if not check.ok)
-        tables = filter(None, [self._theorems(), self._checks(), self._comparisons()])
-        verdicts: list[TheoremResult | ConjectureResult] = [*self.theorems, *self.conjectures]
-        stated = (f"{r.name}\n{indent(r.statement, '  ')}" for r in verdicts if r.statement)
-        return "\n\n".join(
-            [*tables, *stated, *conjectures, *faults, *self.errors, *failures, *self._oracles(), self._summary()]
-        )
+        is_brief = self._whole_library and not self._verbose
+        listed = [theorem for theorem in self.theorems if not is_brief or theorem.status != "proved"]
+        verdicts: list[TheoremResult | ConjectureResult] = [*listed, *self.conjectures]
+        parts = [
+            *(self._overview() if self._whole_library else ()),
+            _table(listed),
+            *(() if is_brief else (check_tables.outcomes(self.checks), check_tables.examples(self.checks))),
+            *(f"{verdict.name}\n{indent(verdict.statement, '  ')}" for verdict in verdicts if verdict.statement),
+            *(f"conjecture {c.name} is {c.status}\n{indent(c.message, '    ')}" for c in self.conjectures),
+            *(f"{check.name} FAILED\n{indent(check.message, '    ')}" for check in self.checks if not check.ok),
+            *self.errors,
+            *(theorem.message for theorem in listed),
+            self._oracles(),
+            f"{_MORE}\n" * is_brief + self._summary(),
+        ]
+        return "\n\n".join(filter(None, parts))
 
-    def _theorems(self) -> str:
-        listed = [t for t in self.theorems if t.label or t.status != "proved" or len(self.theorems) <= _MAX_LISTED]
-        rows = [(t.name, t.status, len(t.axioms) if t.status != "failed" else "", t.label) for t in listed]
-        if lemmas := len(self.theorems) - len(listed):
-            rows.append((counted(lemmas, "other lemma"), "proved", "", ""))
-        return _titled(("theorem", "status", "axioms", "label"), rows)
+    def _overview(self) -> list[str]:
+        topics = titled(("topic", "proved", "cross-checks", ""), map(self._topic, AREAS))
+        return [*(self._derivation(theorem) for theorem in self.theorems if theorem._derivation), topics]
 
-    def _checks(self) -> str:
-        """One row a statement. A check is named after its statement and the witness that it was held to."""
-        cells: list[dict[str, str]] = []
-        for check in self.checks:
-            name, _, witness = check.name.partition(": ")
-            if not cells or cells[-1]["name"] != name or witness in cells[-1]:  # Two statements may share a name.
-                cells.append({"name": name})
-            cells[-1][witness] = f"ok, {check.message}" if check.ok else "FAILED"
-        titles = {"name": "cross-check", "simulation": "simulation", "exact values": "exact values, to 50 digits"}
-        if any("hypotheses" in row for row in cells):
-            titles["hypotheses"] = "hypotheses that a cheat fails"
-        return _titled((*titles.values(),), [tuple(row.get(witness, "") for witness in titles) for row in cells])
+    def _derivation(self, theorem: TheoremResult) -> str:
+        heading = f"{DERIVED[theorem.name]}: {theorem.label} ({theorem.name})"
+        steps = (wrapped(f"  {line}") for line in theorem._derivation)
+        return "\n".join([heading, *steps, *check_tables.one_example(theorem.name, self.checks)])
 
-    def _comparisons(self) -> str:
-        """Each check's first comparison, and its rarest event."""
-        rows = []
-        for check in (check for check in self.checks if check.comparisons):
-            rare = [c for c in check.comparisons[1:] if c.exact and 0 < c.low <= c.exact < _RARE]
-            for c in [check.comparisons[0], *rare[:1]]:
-                exact = "" if c.exact is None else f"{float(c.exact):.5g}"
-                simulated = f"{c.low if abs(c.low) > c.high * 1e-6 else 0:.4g} to {c.high:.4g}"
-                rows.append((check.name.partition(":")[0], simulated, exact, f"{float(c.bound):.5g}", c.instance))
-        return _titled(("for example", "simulated", "exact", "bound", "at"), rows)
+    def _topic(self, title: str) -> tuple[str, ...]:
+        proved = {theorem.name: theorem.status == "proved" for theorem in self.theorems if theorem.topic == title}
+        passed = [check.ok for check in self.checks if check_tables.statement_of(check) in proved]
+        return title, _share([*proved.values()]), _share(passed), AREAS[title].about
 
-    def _oracles(self) -> list[str]:
+    def _oracles(self) -> str:
         names = [theorem.name for theorem in self.theorems if theorem.oracles and theorem.status == "proved"]
-        which = ", ".join(names) if len(names) <= _MAX_LISTED else counted(len(names), "theorem")
-        return [f"The arithmetic of {which} rests on z3's word. --certify has the kernel check that too."] * bool(names)
+        which = ", ".join(names) if len(names) <= _MAX_NAMED else counted(len(names), "theorem")
+        return f"The arithmetic of {which} rests on z3's word. --certify has the kernel check that too." * bool(names)
 
     def _summary(self) -> str:
         proved = sum(theorem.status == "proved" for theorem in self.theorems)
@@ -131,6 +135,10 @@ class Verification(Displayed):
         return f"{'OK' if self.ok else 'FAILED' if self._has_failed else 'UNDECIDED'}: {', '.join(parts)}"
 
 
-def _titled(titles: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> str:
-    rows = list(rows)
-    return table([titles, *rows]) if rows else ""
+def _table(theorems: Iterable[TheoremResult]) -> str:
+    rows = [(t.name, t.status, len(t.axioms) if t.status != "failed" else "", t.label) for t in theorems]
+    return titled(("theorem", "status", "axioms", "label"), rows)
+
+
+def _share(outcomes: Sequence[bool]) -> str:
+    return f"{sum(outcomes)} of {len(outcomes)}" if outcomes else ""

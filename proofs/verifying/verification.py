@@ -27,13 +27,14 @@ def verify(
     fresh: bool = False,
     certify: bool = False,
     progress: Progress | None = None,
+    verbose: bool = False,
 ) -> Verification:
     """Check users' files, theorems and conjectures; with none, the whole library.
 
     Each proof is run and replayed, and each bound is held to exact values and simulation. `only` narrows that to the
     statements with these names or labels. A file that cannot be read, or a name that nothing has, raises a ValueError.
     `progress(done, total)` is called as work finishes. `fresh` ignores stored steps, and with `certify` a theorem that
-    still rests on z3's word is `unknown`.
+    still rests on z3's word is `unknown`. The whole library prints as an overview, or with `verbose` in full.
     """
     mode, wanted = Mode(fresh, certify), _wanted(only)
     results: list[Result | Selection] = [] if subjects else gather_library(_JOBS, progress, mode, wanted)
@@ -43,7 +44,8 @@ def verify(
             results += gather_file(_JOBS, subject, names[subject], progress, mode, wanted)
         else:
             results += _examined(subject, mode, wanted)
-    found = Verification._of(result for result in results if not isinstance(result, Selection))
+    findings = (result for result in results if not isinstance(result, Selection))
+    found = Verification._of(findings, whole_library=not (subjects or wanted), verbose=bool(verbose))
     selections = [result for result in results if isinstance(result, Selection)]
     for name in wanted:
         if not any(name in selection.found for selection in selections):

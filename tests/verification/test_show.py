@@ -8,6 +8,7 @@ import pytest
 from proofs import library, show
 from proofs.axioms import AXIOMS
 from proofs.showing.typesetting import escaped
+from proofs.verifying.areas import AREAS
 from tests.commands import run
 from tests.sharing import PROVES_THE_LIBRARY
 
@@ -53,6 +54,48 @@ def test_every_listed_name_stands_for_one_thing():
     assert {show(name).status for name in contents.axioms} == {"axiom"}
     assert {show(name).status for name in contents.definitions} == {"definition"}
     assert show("gap").claim == "gap(i) := μ(best) − μ(i)"
+
+
+def test_the_list_is_grouped_by_topic():
+    contents = show()
+    assert [*contents.topics] == [*AREAS, "Axioms"]
+    assert contents.topics["Martingales"]["ville"] == "Ville's inequality"
+    names = [name for topic in contents.topics.values() for name in topic]
+    assert sorted(names) == sorted([*contents.theorems, *contents.definitions, *contents.axioms])
+    assert {*names} <= {*re.findall(r"\w+", str(contents))}
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("hoeffding", {"hoeffding_lemma", "azuma_hoeffding", "bernoulli_mgf"}),
+        ("HOEFFDING’S  azuma", {"azuma_hoeffding"}),
+        ("Azuma-Hoeffding", {"azuma_hoeffding"}),
+        ("sub-gaussian tails", {"subgaussian_tail"}),
+        ("Kullback", {"kl"}),
+        ("iterated log", {"anytime_confidence"}),
+        ("corollary 5.5", {"mean_upper_tail", "mean_lower_tail"}),
+        ("lower bounds", {"pinsker", "minimax_lower_bound"}),
+        ("derivative", {"derivative_of_exp"}),
+    ],
+)
+def test_words_are_searched_for(query, found):
+    names = {name for topic in show(query).topics.values() for name in topic}
+    assert found <= names
+    assert not names & {"sum_last", "etc_regret"}
+
+
+@pytest.mark.exhaustive
+def test_a_search_covers_a_file_and_needs_no_quotes(capsys, written):
+    file = written('@conjecture(claim=x > 2)\ndef guess():\n    """Bolder than Cramér and Hoeffding."""')
+    status, out, _ = run(capsys, "show", "hoeffding", "cramer", "--file", file)
+    assert (status, out) == (0, "mine.py\n  guess  (conjecture) Bolder than Cramér and Hoeffding.\n")
+
+
+@pytest.mark.parametrize(("query", "hint"), [("hoefding", "did you mean hoeffding "), ("?", "lists"), ("", "lists")])
+def test_a_search_that_finds_nothing_is_bad_input(capsys, query, hint):
+    status, out, err = run(capsys, "show", query)
+    assert (status, out, hint in err) == (2, "", True)
 
 
 def test_an_unknown_name_gets_one_message_with_near_matches(capsys):
