@@ -16,9 +16,9 @@ WIDE, NARROW = 7.0, 3.8  # Inches, for paper and for a phone.
 
 # Each figure's experiment, its plot and its height in inches.
 FIGURES: dict[str, tuple[Callable[[], Sequence[Row]], Callable[[Figure, Any], None], float]] = {
-    "regret-against-gap": (experiments.regret_against_gap, plots.regret_against_gap, 4.0),
-    "regret-against-m": (experiments.regret_against_m, plots.regret_against_m, 5.0),
-    "tail-bound": (experiments.tails, plots.tails, 5.0),
+    "regret-against-gap": (experiments.regret_against_gap, plots.regret_against_gap, 4.4),
+    "regret-against-m": (experiments.regret_against_m, plots.regret_against_m, 5.4),
+    "tail-bound": (experiments.tails, plots.tails, 5.4),
 }
 _KINDS = ("svg", "pdf", "csv")
 FILES = [f"{name}.{kind}" for name in FIGURES for kind in _KINDS]

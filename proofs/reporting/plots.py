@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from proofs import library
-from proofs.reporting.experiments import ExploreRow, GapRow, Row, TailRow
+from proofs.reporting.experiments import GAP_HORIZON, M_GAP, M_HORIZON, TAIL_PULLS, ExploreRow, GapRow, Row, TailRow
 
 # The Okabe-Ito colours, which readers with any common colour blindness can tell apart.
 BLUE, GREEN, ORANGE, RED, INK = "#0072b2", "#009e73", "#e69f00", "#d55e00", "#222222"
@@ -32,6 +32,9 @@ STYLE: dict[str, Any] = {
 
 
 def regret_against_gap(figure: Figure, rows: Sequence[GapRow]) -> None:
+    _title(
+        figure, "Explore-then-Commit at the textbook's $m$", f"Two Gaussian arms, $\\sigma$ = 1, $n$ = {GAP_HORIZON}"
+    )
     axes, gaps = figure.subplots(), _column(rows, "gap")
     axes.plot(gaps, _column(rows, "etc_tuned_regret"), "-.", color=RED, label=_bound("etc_tuned_regret"))
     axes.plot(gaps, _column(rows, "etc_regret"), "--", color=ORANGE, label=_bound("etc_regret"))
@@ -43,6 +46,7 @@ def regret_against_gap(figure: Figure, rows: Sequence[GapRow]) -> None:
 
 
 def regret_against_m(figure: Figure, rows: Sequence[ExploreRow]) -> None:
+    _title(figure, "Explore-then-Commit", f"Two Gaussian arms, $\\sigma$ = 1, $\\Delta$ = {M_GAP}, $n$ = {M_HORIZON}")
     mean, deviation = figure.subplots(2, sharex=True, height_ratios=(2, 1))
     m = _column(rows, "m")
     mean.plot(m, _column(rows, "etc_regret"), "--", color=ORANGE, label=_bound("etc_regret"))
@@ -63,6 +67,11 @@ def regret_against_m(figure: Figure, rows: Sequence[ExploreRow]) -> None:
 
 
 def tails(figure: Figure, rows: Sequence[TailRow]) -> None:
+    _title(
+        figure,
+        f"The tail of the mean of {TAIL_PULLS} rewards",
+        "Gaussian with $\\sigma$ = 1/2, or tosses of a fair coin",
+    )
     tail, share = figure.subplots(2, sharex=True, height_ratios=(3, 2))
     for rewards, line, colour, size, fill in (("gaussian", "-", BLUE, 6, "white"), ("bernoulli", ":", GREEN, 3, GREEN)):
         law = [row for row in rows if row.rewards == rewards]
@@ -81,6 +90,11 @@ def tails(figure: Figure, rows: Sequence[TailRow]) -> None:
         axes.minorticks_off()
     figure.align_ylabels()
     _legend(figure, tail)
+
+
+def _title(figure: Figure, subject: str, setting: str) -> None:
+    """A PDF travels without its caption."""
+    figure.suptitle(f"{subject}\n{setting}", fontsize="medium")
 
 
 def _bound(name: str) -> str:
