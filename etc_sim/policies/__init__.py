@@ -1,1 +1,1 @@
-"""Policies that play round by round, in many independent runs at once. One file a policy."""
+"""Policies that play round by round. One file a policy; `rules` and `loops` are what they share."""

@@ -9,17 +9,16 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import reduce
 from itertools import accumulate, islice
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from etc_sim.support.inputs import InputError, Number, checked_workers
 from etc_sim.support.machine import cores
 
-Totals = Sequence[int | Fraction]
+Totals = Sequence[Any]  # Integers and fractions, or arrays and counters of them.
 Tally = Callable[[np.random.Generator, int], Totals]
 Progress = Callable[[int, int], None]
 

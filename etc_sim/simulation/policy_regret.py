@@ -1,6 +1,7 @@
 """The simulated regret of any policy."""
 
 import warnings
+from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,22 +9,23 @@ from functools import partial
 
 import numpy as np
 
+from etc_sim.model.arrays import Floats, Integers
 from etc_sim.model.bandit import Bandit, check_bandit
-from etc_sim.policies.etc import ETC
 from etc_sim.policies.interface import Policy
-from etc_sim.policies.ucb import UCB
+from etc_sim.policies.loops import LAWS
 from etc_sim.simulation import chunks, statistics
 from etc_sim.simulation.commits import Estimate
+from etc_sim.simulation.compiled_runs import check_fit, float_arms, is_built_in, play_compiled
 from etc_sim.simulation.dependence import WatchedGenerator, dependent_round, looks_shared
 from etc_sim.simulation.rounds import play
+from etc_sim.simulation.tallies import RegretTally
 from etc_sim.support.display import table
 from etc_sim.support.inputs import Number, checked_count, checked_rate, checked_runs, checked_seed
 
-# Rough nanoseconds: for each run in a round, and for the numpy calls of a round however few its runs.
+# Rough nanoseconds of a generator: for each run in a round, and for the numpy calls of a round however few its runs.
 COST_PER_PULL, COST_PER_ROUND = 40, 30_000
 # With this many pairs of an arm and a run, a few numbers for each stay in the cache.
 CELLS_PER_CHUNK = 50_000
-KNOWN_INDEPENDENT = (ETC, UCB)
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def simulate_policy(
     executor: Executor | None = None,
     progress: chunks.Progress | None = None,
 ) -> PolicySimulation:
-    """Estimate the expected regret of `ETC(explore)`, `UCB()` or your own policy, playing every round.
+    """Estimate the expected regret of a built-in policy, such as `ETC(explore)` or `UCB()`, or of your own.
 
     A policy is a generator function `policy(k, horizon, runs, rng)`. Each round it yields an integer array with one arm
     a run, and is sent their rewards. The options are those of `simulate`.
@@ -61,36 +63,59 @@ def simulate_policy(
     horizon = checked_count(horizon, "horizon")
     runs, seed = checked_runs(runs), checked_seed(seed)
     false_alarm_rate = checked_rate(false_alarm_rate)
+    job = policy_job(bandit, policy, np.array([horizon]), runs, seed)
+    tally = RegretTally._make(chunks.run(job, workers=workers, executor=executor, progress=progress))
+    return summary(bandit, horizon, policy, tally, seed, false_alarm_rate)
+
+
+def policy_job(bandit: Bandit, policy: Policy, checkpoints: Integers, runs: int, seed: int) -> chunks.Job:
+    """Its totals are a RegretTally. The last checkpoint is the horizon, and the others do not change the result."""
+    horizon = int(checkpoints[-1])
+    worst = horizon * max(bandit.gaps) or 1
+    losses = np.array([float(gap / worst) for gap in bandit.gaps])
     runs_per_chunk = max(256, min(5000, CELLS_PER_CHUNK // bandit.k))
+    if is_built_in(policy):
+        check_fit(policy, bandit, horizon)
+        if bandit.rewards in LAWS:
+            cost = policy._cost(bandit.k, horizon)
+            tally = partial(_tally_compiled, partial(play_compiled, policy, float_arms(bandit, losses), checkpoints))
+            return chunks.Job(tally, runs, seed, max(1, min(runs_per_chunk, chunks.COST_PER_CHUNK // cost)), cost)
     cost = horizon * (COST_PER_PULL + COST_PER_ROUND // min(runs, runs_per_chunk))
-    job = chunks.Job(partial(tally_regret, bandit, horizon, policy), runs, seed, runs_per_chunk, cost)
-    total, squares, suspects, *pulls = chunks.run(job, workers=workers, executor=executor, progress=progress)
-    low, high = statistics.bounded_mean_interval(
-        Fraction(total), Fraction(squares), runs, false_alarm_rate=false_alarm_rate
-    )
-    if type(policy) not in KNOWN_INDEPENDENT and (
-        round_ := dependent_round(bandit, horizon, policy, runs, seed, suspect=suspects > 0)
+    return chunks.Job(partial(_tally_generator, bandit, policy, checkpoints, losses), runs, seed, runs_per_chunk, cost)
+
+
+def summary(
+    bandit: Bandit, horizon: int, policy: Policy, tally: RegretTally, seed: int, false_alarm_rate: float
+) -> PolicySimulation:
+    runs = tally.runs
+    low, high = statistics.bounded_mean_interval(*tally.final_sums(), runs, false_alarm_rate=false_alarm_rate)
+    if not is_built_in(policy) and (
+        round_ := dependent_round(bandit, horizon, policy, runs, seed, suspect=tally.suspects > 0)
     ):
         warnings.warn(
             f"the policy's runs are not independent, as round {round_} shows, so they give no confidence interval. "
             "Draw one number a run, as in rng.random(runs), and keep each run's state apart",
-            stacklevel=2,
+            stacklevel=3,
         )
         low, high = 0, 1
-    mean = sum(gap * count for gap, count in zip(bandit.gaps, pulls, strict=True)) / runs
+    mean = Fraction(sum(gap * count for gap, count in zip(bandit.gaps, tally.pulls, strict=True)), runs)
     worst = float(horizon * max(bandit.gaps))
-    average_pulls = tuple(float(count / runs) for count in pulls)
-    return PolicySimulation(float(mean), worst * low, worst * high, runs, false_alarm_rate, average_pulls)
+    return PolicySimulation(float(mean), worst * low, worst * high, runs, false_alarm_rate, tuple(tally.pulls / runs))
 
 
-def tally_regret(bandit: Bandit, horizon: int, policy: Policy, rng: np.random.Generator, runs: int) -> chunks.Totals:
-    """Σ regret and Σ regret², as shares of the worst possible; whether a draw looked shared; each arm's pulls."""
+def _tally_compiled(player: Callable[..., tuple[Floats, Integers]], rng: np.random.Generator, runs: int) -> RegretTally:
+    return RegretTally.of(*player(runs, rng, rng.spawn(1)[0]))
+
+
+def _tally_generator(
+    bandit: Bandit, policy: Policy, checkpoints: Integers, losses: Floats, rng: np.random.Generator, runs: int
+) -> RegretTally:
     # With a stream of its own, a policy's use of randomness does not change the noise that it meets.
     watched = WatchedGenerator(rng.bit_generator.spawn(1)[0])
-    worst = horizon * max(bandit.gaps) or 1
-    share_per_pull = np.array([float(gap / worst) for gap in bandit.gaps])
-    shares, pulls = np.zeros(runs), np.zeros(bandit.k, dtype=np.int64)
-    for arms, _ in play(bandit, horizon, policy, runs, rng, watched):
-        shares += share_per_pull.take(arms, mode="clip")  # The arms are checked, and this mode is the fastest.
+    regret, pulls, curve = np.zeros(runs), np.zeros(bandit.k, dtype=np.int64), list[Floats]()
+    for played, (arms, _) in enumerate(play(bandit, int(checkpoints[-1]), policy, runs, rng, watched), 1):
+        regret += losses.take(arms, mode="clip")  # The arms are checked, and this mode is the fastest.
         pulls += np.bincount(arms, minlength=bandit.k)
-    return [Fraction(shares.sum()), Fraction(np.square(shares).sum()), looks_shared(watched, runs), *map(int, pulls)]
+        if played == checkpoints[len(curve)]:
+            curve.append(regret.copy())
+    return RegretTally.of(np.transpose(curve), pulls[np.newaxis], suspect=looks_shared(watched, runs))
