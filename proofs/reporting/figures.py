@@ -1,18 +1,14 @@
 """The report's figures, as the bytes of their files."""
 
-import csv
-import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import matplotlib.style
 from matplotlib.figure import Figure
 
+from proofs.drawing import NARROW, WIDE, as_csv, house_style, saved
 from proofs.reporting import experiments, plots
 from proofs.reporting.experiments import Row
-
-WIDE, NARROW = 7.0, 3.8  # Inches, for paper and for a phone.
 
 # Each figure's experiment, its plot and its height in inches.
 FIGURES: dict[str, tuple[Callable[[], Sequence[Row]], Callable[[Figure, Any], None], float]] = {
@@ -39,9 +35,7 @@ class Drawing:
 
     @property
     def files(self) -> dict[str, bytes]:
-        table = io.StringIO()
-        csv.writer(table, lineterminator="\n").writerows([self.rows[0]._fields, *self.rows])
-        contents = self.svg, self.pdf, table.getvalue().encode()
+        contents = self.svg, self.pdf, as_csv([self.rows[0]._fields, *self.rows])
         return {f"{self.name}.{kind}": content for kind, content in zip(_KINDS, contents, strict=True)}
 
 
@@ -49,15 +43,8 @@ def drawing(name: str) -> Drawing:
     """Run an experiment and plot it. Seeds are fixed and no date is recorded, so the bytes are the same each time."""
     experiment, plot, height = FIGURES[name]
     rows = experiment()
-    # The caller's own matplotlib settings neither reach the figure nor change.
-    with matplotlib.style.context(["default", plots.STYLE]):
+    with house_style():
         wide, narrow = (Figure((width, height), layout="constrained") for width in (WIDE, NARROW))
         for figure in (wide, narrow):
             plot(figure, rows)
-        return Drawing(name, rows, (WIDE, height), _saved(wide, "svg"), _saved(narrow, "svg"), _saved(wide, "pdf"))
-
-
-def _saved(figure: Figure, kind: str) -> bytes:
-    file = io.BytesIO()
-    figure.savefig(file, format=kind, metadata={{"svg": "Date", "pdf": "CreationDate"}[kind]: None})
-    return file.getvalue()
+        return Drawing(name, rows, (WIDE, height), saved(wide, "svg"), saved(narrow, "svg"), saved(wide, "pdf"))

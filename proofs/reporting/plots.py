@@ -9,32 +9,12 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from proofs import library
+from proofs.drawing import BLUE, GREEN, INK, ORANGE, RED, title
 from proofs.reporting.experiments import GAP_HORIZON, M_GAP, M_HORIZON, TAIL_PULLS, ExploreRow, GapRow, Row, TailRow
-
-# The Okabe-Ito colours, which readers with any common colour blindness can tell apart.
-BLUE, GREEN, ORANGE, RED, INK = "#0072b2", "#009e73", "#e69f00", "#d55e00", "#222222"
-
-STYLE: dict[str, Any] = {
-    "font.family": "STIXGeneral",  # Ships with matplotlib.
-    "font.size": 11.5,
-    "mathtext.fontset": "stix",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "grid.color": "#ececec",
-    "lines.linewidth": 1.6,
-    "legend.frameon": False,
-    "legend.fontsize": 10.5,
-    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
-    "svg.hashsalt": "banditproof",  # Without it, each file gets random ids.
-}
 
 
 def regret_against_gap(figure: Figure, rows: Sequence[GapRow]) -> None:
-    _title(
-        figure, "Explore-then-Commit at the textbook's $m$", f"Two Gaussian arms, $\\sigma$ = 1, $n$ = {GAP_HORIZON}"
-    )
+    title(figure, "Explore-then-Commit at the textbook's $m$", f"Two Gaussian arms, $\\sigma$ = 1, $n$ = {GAP_HORIZON}")
     axes, gaps = figure.subplots(), _column(rows, "gap")
     axes.plot(gaps, _column(rows, "etc_tuned_regret"), "-.", color=RED, label=_bound("etc_tuned_regret"))
     axes.plot(gaps, _column(rows, "etc_regret"), "--", color=ORANGE, label=_bound("etc_regret"))
@@ -46,7 +26,7 @@ def regret_against_gap(figure: Figure, rows: Sequence[GapRow]) -> None:
 
 
 def regret_against_m(figure: Figure, rows: Sequence[ExploreRow]) -> None:
-    _title(figure, "Explore-then-Commit", f"Two Gaussian arms, $\\sigma$ = 1, $\\Delta$ = {M_GAP}, $n$ = {M_HORIZON}")
+    title(figure, "Explore-then-Commit", f"Two Gaussian arms, $\\sigma$ = 1, $\\Delta$ = {M_GAP}, $n$ = {M_HORIZON}")
     mean, deviation = figure.subplots(2, sharex=True, height_ratios=(2, 1))
     m = _column(rows, "m")
     mean.plot(m, _column(rows, "etc_regret"), "--", color=ORANGE, label=_bound("etc_regret"))
@@ -67,7 +47,7 @@ def regret_against_m(figure: Figure, rows: Sequence[ExploreRow]) -> None:
 
 
 def tails(figure: Figure, rows: Sequence[TailRow]) -> None:
-    _title(
+    title(
         figure,
         f"The tail of the mean of {TAIL_PULLS} rewards",
         "Gaussian with $\\sigma$ = 1/2, or tosses of a fair coin",
@@ -90,11 +70,6 @@ def tails(figure: Figure, rows: Sequence[TailRow]) -> None:
         axes.minorticks_off()
     figure.align_ylabels()
     _legend(figure, tail)
-
-
-def _title(figure: Figure, subject: str, setting: str) -> None:
-    """A PDF travels without its caption."""
-    figure.suptitle(f"{subject}\n{setting}", fontsize="medium")
 
 
 def _bound(name: str) -> str:
