@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from proofs.claims import CheckedFile, Verdict, check, check_file
     from proofs.language.definitions import define
     from proofs.language.notation import Always, E, Exists, ForAll, Indicator, Integrable, P, Phi, variables
+    from proofs.numerics.compare import compare
+    from proofs.numerics.comparison import PolicyComparison, PolicyRegret
     from proofs.numerics.plan import MinimaxPlan, Plan, plan
     from proofs.numerics.regret import RegretComparison, regret
     from proofs.reporting.writing import Report, report
@@ -21,14 +23,16 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Always", "CheckedFile", "Conjecture", "Contents", "E", "Exists", "Explanation", "ForAll", "Indicator",
-    "Integrable", "MinimaxPlan", "P", "Phi", "Plan", "Proof", "ProofError", "RegretComparison", "Report", "Theorem",
-    "Verdict", "Verification", "check", "check_file", "conjecture", "define", "plan", "regret", "report", "show",
-    "theorem", "variables", "verify",
+    "Integrable", "MinimaxPlan", "P", "Phi", "Plan", "PolicyComparison", "PolicyRegret", "Proof", "ProofError",
+    "RegretComparison", "Report", "Theorem", "Verdict", "Verification", "check", "check_file", "compare", "conjecture",
+    "define", "plan", "regret", "report", "show", "theorem", "variables", "verify",
 ]  # fmt: skip
 
 # Names load on first use, so that `banditproof --help` waits for neither sympy nor numpy.
 _HOMES = {
     "claims": "CheckedFile Verdict check check_file",
+    "numerics.compare": "compare",
+    "numerics.comparison": "PolicyComparison PolicyRegret",
     "numerics.plan": "MinimaxPlan Plan plan",
     "numerics.regret": "RegretComparison regret",
     "showing.results": "Contents Explanation",

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from itertools import count
-from typing import ClassVar
+from typing import ClassVar, TypeGuard
 
 import numpy as np
 
@@ -39,6 +39,11 @@ class BuiltIn(ABC):
             rewards[:] = yield state.last.copy()
             if objection := self._objection(rewards):
                 raise InputError(f"{objection}, unlike those of round {t}")
+
+
+def is_built_in(policy: object) -> TypeGuard[BuiltIn]:
+    """A user's subclass may play in a way of its own."""
+    return isinstance(policy, BuiltIn) and type(policy).__module__.startswith("etc_sim.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 
 from etc_sim.policies.built_in import BuiltIn
-from etc_sim.policies.rules import Run, argmax, compilable
+from etc_sim.policies.rules import Run, compilable, leader
 from etc_sim.support.inputs import InputError, exact_number
 
 
 @compilable
 def epsilon_greedy(run: Run, epsilon: float) -> int:
-    if run.t <= run.k:
-        return run.t - 1
-    if run.rng.random() < epsilon:
+    greedy = leader(run, run.means)
+    if run.t > run.k and run.rng.random() < epsilon:
         return int(run.k * run.rng.random())
-    return argmax(run.means)
+    return greedy
 
 
 @dataclass(frozen=True)

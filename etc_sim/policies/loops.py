@@ -19,10 +19,13 @@ class Runs(NamedTuple):
     totals: Floats
     means: Floats
     notes: Floats
+    winners: Integers
 
     @classmethod
     def fresh(cls, runs: int, k: int) -> Self:
-        return cls(np.zeros(runs, np.int64), np.zeros((runs, k), np.int64), *np.zeros((3, runs, k)))
+        last, pulls, winners = (np.zeros(shape, np.int64) for shape in (runs, (runs, k), (runs, 2 * k)))
+        totals, means, notes = np.zeros((3, runs, k))
+        return cls(last, pulls, totals, means, notes, winners)
 
 
 class Arms(NamedTuple):
@@ -41,7 +44,7 @@ def one_round(rule: Rule) -> Callable[..., None]:
             pulls, totals, means, notes = runs.pulls[row], runs.totals[row], runs.means[row], runs.notes[row]
             if t > 1:
                 _record(pulls, totals, means, last, rewards[row])
-            arm = rule(Run(t, n, len(pulls), last, pulls, totals, means, notes, rng), *settings)
+            arm = rule(Run(t, n, len(pulls), last, pulls, totals, means, notes, runs.winners[row], rng), *settings)
             runs.last[row] = last if arm == STAY else arm
 
     return loop
@@ -72,7 +75,9 @@ def many_rounds(rule: Rule) -> Callable[..., bool]:
                 if until <= played:
                     continue
                 while played < until and not stays:
-                    arm = rule(Run(played + 1, n, k, last, pulls, totals, means, notes, rng), *settings)
+                    arm = rule(
+                        Run(played + 1, n, k, last, pulls, totals, means, notes, runs.winners[row], rng), *settings
+                    )
                     stays = arm == STAY
                     if not stays:
                         _record(pulls, totals, means, arm, _reward(arms, arm, noise))

@@ -3,7 +3,7 @@
 from math import log, sqrt
 
 from etc_sim.policies.built_in import ForSubgaussian
-from etc_sim.policies.rules import Run, argmax, compilable
+from etc_sim.policies.rules import Run, compilable, leader
 
 
 @compilable
@@ -12,7 +12,7 @@ def moss(run: Run, sigma: float) -> int:
     if run.t > 1:  # No other arm's index has changed.
         share = run.n / (run.k * run.pulls[arm])
         indices[arm] = run.means[arm] + (sigma * sqrt(4 * log(share) / run.pulls[arm]) if share > 1 else 0)
-    return run.t - 1 if run.t <= run.k else argmax(indices)
+    return leader(run, indices)
 
 
 class MOSS(ForSubgaussian):

@@ -27,6 +27,7 @@ class Run(NamedTuple):
     totals: Floats
     means: Floats  # Divided afresh, so that equal means tie exactly.
     notes: Floats  # One number an arm for the rule's own use, at first 0.
+    winners: Integers  # For `leader`.
     rng: np.random.Generator
 
 
@@ -39,8 +40,28 @@ def compilable(function: _Function) -> _Function:
 @compilable
 def argmax(scores: Floats) -> int:
     """The first arm whose score is greatest. numpy's also looks for nan, and is slower."""
-    leader, best = 0, scores[0]
+    first, best = 0, scores[0]
     for arm in range(1, len(scores)):
         if scores[arm] > best:
-            leader, best = arm, scores[arm]
-    return leader
+            first, best = arm, scores[arm]
+    return first
+
+
+@compilable
+def leader(run: Run, scores: Floats) -> int:
+    """Each arm once, and then `argmax(scores)`. Call it in every round, having changed only the last arm's score.
+
+    The arms meet in a knockout tournament, so only that arm's matches are played again. Match j is between the winners
+    of 2j and 2j + 1, and arm i enters as the winner of k + i.
+    """
+    arm, best, place = run.last, scores[run.last], run.k + run.last
+    while place > 1 and best > scores[run.winners[place ^ 1]]:  # As usual; the processor can run ahead on that guess.
+        run.winners[place] = arm
+        place //= 2
+    while place > 1:
+        run.winners[place] = arm
+        rival = run.winners[place ^ 1]
+        if (scores[rival] > best) | ((scores[rival] == best) & (rival < arm)):
+            arm, best = rival, scores[rival]
+        place //= 2
+    return run.t - 1 if run.t <= run.k else arm

@@ -3,7 +3,7 @@
 from math import log, sqrt
 
 from etc_sim.policies.built_in import ForSubgaussian
-from etc_sim.policies.rules import Run, argmax, compilable
+from etc_sim.policies.rules import Run, compilable, leader
 
 
 @compilable
@@ -11,7 +11,7 @@ def ucb(run: Run, sigma: float, log_n: float) -> int:
     indices, arm = run.notes, run.last
     if run.t > 1:  # No other arm's index has changed.
         indices[arm] = run.means[arm] + sigma * sqrt(4 * log_n / run.pulls[arm])
-    return run.t - 1 if run.t <= run.k else argmax(indices)
+    return leader(run, indices)
 
 
 class UCB(ForSubgaussian):

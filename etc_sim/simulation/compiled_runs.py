@@ -1,7 +1,5 @@
 """Playing a built-in policy at compiled speed, one run after another."""
 
-from typing import TypeGuard
-
 import numpy as np
 
 from etc_sim.model.arrays import Floats, Integers
@@ -11,11 +9,6 @@ from etc_sim.policies.compiling import run_compiled
 from etc_sim.policies.loops import LAWS, Arms, Runs, many_rounds
 from etc_sim.simulation import chunks
 from etc_sim.support.inputs import InputError
-
-
-def is_built_in(policy: object) -> TypeGuard[BuiltIn]:
-    """A user's subclass may play in a way of its own."""
-    return isinstance(policy, BuiltIn) and type(policy).__module__.startswith("etc_sim.")
 
 
 def check_fit(policy: BuiltIn, bandit: Bandit, horizon: int) -> None:

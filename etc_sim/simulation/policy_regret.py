@@ -1,21 +1,24 @@
 """The simulated regret of any policy."""
 
 import warnings
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from etc_sim.model.arrays import Floats, Integers
 from etc_sim.model.bandit import Bandit, check_bandit
+from etc_sim.policies.built_in import is_built_in
 from etc_sim.policies.interface import Policy
 from etc_sim.policies.loops import LAWS
 from etc_sim.simulation import chunks, statistics
 from etc_sim.simulation.commits import Estimate
-from etc_sim.simulation.compiled_runs import check_fit, float_arms, is_built_in, play_compiled
+from etc_sim.simulation.compiled_runs import check_fit, float_arms, play_compiled
 from etc_sim.simulation.dependence import WatchedGenerator, dependent_round, looks_shared
 from etc_sim.simulation.rounds import play
 from etc_sim.simulation.tallies import RegretTally
@@ -26,6 +29,7 @@ from etc_sim.support.inputs import Number, checked_count, checked_rate, checked_
 COST_PER_PULL, COST_PER_ROUND = 40, 30_000
 # With this many pairs of an arm and a run, a few numbers for each stay in the cache.
 CELLS_PER_CHUNK = 50_000
+TRIAL_RUNS, TRIAL_ROUNDS = 7, 10
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,17 @@ def simulate_policy(
     false_alarm_rate = checked_rate(false_alarm_rate)
     job = policy_job(bandit, policy, np.array([horizon]), runs, seed)
     tally = RegretTally._make(chunks.run(job, workers=workers, executor=executor, progress=progress))
-    return summary(bandit, horizon, policy, tally, seed, false_alarm_rate)
+    independent = runs_look_independent(bandit, horizon, policy, tally, seed, "the policy")
+    return summary(bandit, horizon, tally, false_alarm_rate, independent=independent)
+
+
+def try_out(policy: Policy, bandit: Bandit, horizon: int) -> None:
+    """Raise now what the first rounds would, before other work is done for nothing."""
+    if is_built_in(policy):
+        check_fit(policy, bandit, horizon)
+    if not is_built_in(policy) or bandit.rewards not in LAWS:
+        rng = np.random.default_rng(0)
+        deque(islice(play(bandit, horizon, policy, TRIAL_RUNS, rng, rng), bandit.k + TRIAL_ROUNDS), maxlen=0)
 
 
 def policy_job(bandit: Bandit, policy: Policy, checkpoints: Integers, runs: int, seed: int) -> chunks.Job:
@@ -84,20 +98,27 @@ def policy_job(bandit: Bandit, policy: Policy, checkpoints: Integers, runs: int,
     return chunks.Job(partial(_tally_generator, bandit, policy, checkpoints, losses), runs, seed, runs_per_chunk, cost)
 
 
-def summary(
-    bandit: Bandit, horizon: int, policy: Policy, tally: RegretTally, seed: int, false_alarm_rate: float
-) -> PolicySimulation:
-    runs = tally.runs
-    low, high = statistics.bounded_mean_interval(*tally.final_sums(), runs, false_alarm_rate=false_alarm_rate)
-    if not is_built_in(policy) and (
-        round_ := dependent_round(bandit, horizon, policy, runs, seed, suspect=tally.suspects > 0)
-    ):
+def runs_look_independent(
+    bandit: Bandit, horizon: int, policy: Policy, tally: RegretTally, seed: int, name: str
+) -> bool:
+    """If they do not, there is a warning."""
+    if is_built_in(policy):
+        return True
+    if round_ := dependent_round(bandit, horizon, policy, tally.runs, seed, suspect=tally.suspects > 0):
         warnings.warn(
-            f"the policy's runs are not independent, as round {round_} shows, so they give no confidence interval. "
+            f"{name}'s runs are not independent, as round {round_} shows, so they give no confidence interval. "
             "Draw one number a run, as in rng.random(runs), and keep each run's state apart",
             stacklevel=3,
         )
-        low, high = 0, 1
+    return not round_
+
+
+def summary(
+    bandit: Bandit, horizon: int, tally: RegretTally, false_alarm_rate: float, *, independent: bool
+) -> PolicySimulation:
+    runs, (total, squares) = tally.runs, tally.final_sums()
+    interval = statistics.bounded_mean_interval(total, squares, runs, false_alarm_rate=false_alarm_rate)
+    low, high = interval if independent else (0, 1)
     mean = Fraction(sum(gap * count for gap, count in zip(bandit.gaps, tally.pulls, strict=True)), runs)
     worst = float(horizon * max(bandit.gaps))
     return PolicySimulation(float(mean), worst * low, worst * high, runs, false_alarm_rate, tuple(tally.pulls / runs))

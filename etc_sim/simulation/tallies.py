@@ -1,7 +1,7 @@
 """What is kept of a policy's runs: sums that are the same in any order, and whose size is free of their number."""
 
 from collections import Counter
-from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 from math import sqrt
@@ -14,6 +14,15 @@ from etc_sim.model.arrays import Floats, Integers
 
 BITS = 200  # After the point, in the whole numbers that stand for shares of the worst regret.
 SIGNIFICANT_BITS = 12  # Of a regret in the histogram.
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The mean regret after each of some `rounds`, and its approximate standard error if there is one."""
+
+    rounds: tuple[int, ...]
+    mean: tuple[float, ...]
+    stderr: tuple[float, ...] | None
 
 
 class RegretTally(NamedTuple):
@@ -52,18 +61,17 @@ class RegretTally(NamedTuple):
     def means(self) -> list[float]:
         return list(self.sums / (self.runs << BITS))
 
-    def standard_errors(self) -> list[float] | None:
-        """One run has none."""
-        if (runs := self.runs) == 1:
-            return None
+    def standard_errors(self) -> list[float]:
+        """They need at least two runs."""
+        runs = self.runs
         spreads = (runs * self.squares - self.sums**2) / (runs**2 * (runs - 1) << 2 * BITS)
         return [sqrt(max(0, spread)) for spread in spreads]
 
-    def quantiles(self, percents: Sequence[int]) -> list[float]:
-        """For each, the least final regret that so many in a hundred runs do not exceed."""
+    def quantile(self, percent: int) -> float:
+        """The least final regret that so many runs in a hundred do not exceed."""
         values, runs = sorted(self.histogram), self.runs
-        below = list(zip(values, accumulate(map(self.histogram.__getitem__, values)), strict=True))
-        return [next(value for value, count in below if 100 * count >= percent * runs) for percent in percents]
+        counts = accumulate(map(self.histogram.__getitem__, values))
+        return next(value for value, count in zip(values, counts, strict=True) if 100 * count >= percent * runs)
 
 
 def _whole(shares: Floats, bits: int) -> NDArray[Any]:

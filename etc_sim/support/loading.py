@@ -14,11 +14,24 @@ from etc_sim.support.tracebacks import describe_exception
 
 
 def load_factory(target: str) -> Any:
-    """The function that FILE.py:FACTORY or MODULE:FACTORY names. Its module sees no command-line arguments."""
+    """The function that FILE.py:FACTORY or MODULE:FACTORY names."""
+    source, name = split_target(target, "factory")
+    if not callable(found := load_named(source, name)):
+        raise InputError(f"{name} in {source} is not a function factory(k, m, n, seed)")
+    return found
+
+
+def split_target(target: str, noun: str) -> tuple[str, str]:
+    """The file or module, and the name in it."""
     source, _, name = (part.strip() for part in target.rpartition(":"))
     source = source.removesuffix(":")  # pytest's habit: FILE.py::NAME
     if not source or not all(part.isidentifier() for part in name.split(".")):
-        raise InputError(f"name the factory as FILE.py:FACTORY or MODULE:FACTORY, not {target!r}")
+        raise InputError(f"name the {noun} as FILE.py:{noun.upper()} or MODULE:{noun.upper()}, not {target!r}")
+    return source, name
+
+
+def load_named(source: str, name: str) -> Any:
+    """What a file or module has under this name. It sees no command-line arguments."""
     is_module = all(part.isidentifier() for part in source.split(".")) and not source.lower().endswith(".py")
     sys.argv = [source]
     found: Any = _load_module(source) if is_module else load_file(source)
@@ -27,15 +40,14 @@ def load_factory(target: str) -> Any:
             close = difflib.get_close_matches(part, dir(found), n=1)
             raise InputError(f"{source} has no {name}" + "".join(f": did you mean {each}?" for each in close))
         found = getattr(found, part)
-    if not callable(found):
-        raise InputError(f"{name} in {source} is not a function factory(k, m, n, seed)")
     return found
 
 
-def load_file(path: str | Path) -> ModuleType:
+def load_file(path: str | Path, text: bytes | None = None) -> ModuleType:
+    """With its `text`, the file need not exist."""
     file = Path(path).expanduser().absolute()
     try:
-        source = file.read_bytes()
+        source = text or file.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     module = new_module(file)

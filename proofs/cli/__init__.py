@@ -14,6 +14,7 @@ import typer
 
 from proofs.cli.audit import audit
 from proofs.cli.check import check
+from proofs.cli.compare import compare
 from proofs.cli.plan import plan
 from proofs.cli.regret import regret
 from proofs.cli.report import report
@@ -31,6 +32,7 @@ app.command()(show)
 app.command(context_settings={"ignore_unknown_options": True})(check)  # A claim may start with a minus sign.
 app.command()(regret)
 app.command()(plan)
+app.command()(compare)
 app.command()(audit)
 app.command()(report)
 

@@ -1,4 +1,4 @@
-"""The options that describe a bandit. They are taken as text, so that etc_sim reads every number exactly."""
+"""The options that describe a bandit and its simulation. Numbers are taken as text, for etc_sim to read exactly."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +12,11 @@ Horizon = Annotated[str, typer.Option(metavar="N", help="The number of rounds, s
 Rewards = Annotated[str, typer.Option(metavar="gaussian|bernoulli", help="The law of the rewards.")]
 Sigma = Annotated[str, typer.Option(metavar="NUMBER", help="The standard deviation of Gaussian rewards.")]
 Ties = Annotated[str, typer.Option(metavar="random|first", help="Which of several leading arms ETC commits to.")]
+Seed = Annotated[str, typer.Option(metavar="N", help="The same seed gives the same result on any workers.")]
+Workers = Annotated[
+    str | None, typer.Option(metavar="N", help="Threads to use, by default one a core; or Dask threads to keep busy.")
+]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Simulate on this Dask cluster.")]
 
 
 def read_bandit(means: str, rewards: str, sigma: str) -> "Bandit":

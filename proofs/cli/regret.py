@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from proofs.cli.bandit_options import Horizon, Means, Rewards, Sigma, Ties, read_bandit
+from proofs.cli.bandit_options import Horizon, Means, Rewards, Scheduler, Seed, Sigma, Ties, Workers, read_bandit
 from proofs.cli.shared import JsonFlag, print_result, progress_bar
 
 
@@ -18,15 +18,12 @@ def regret(
     ties: Ties = "random",
     digits: Annotated[str, typer.Option(metavar="N", help="Certified significant digits.")] = "50",
     runs: Annotated[str, typer.Option(metavar="N", help="Runs to simulate; 0 skips the simulation.")] = "100000",
-    seed: Annotated[str, typer.Option(metavar="N", help="The same seed gives the same result on any workers.")] = "0",
+    seed: Seed = "0",
     engine: Annotated[
         str, typer.Option(metavar="means|rewards", help="Draw each empirical mean from its law, or draw every reward.")
     ] = "means",
-    workers: Annotated[
-        str | None,
-        typer.Option(metavar="N", help="Threads to use, by default one a core; or Dask threads to keep busy."),
-    ] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Simulate on this Dask cluster.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Set ETC's proved bound beside its exact and simulated regret."""

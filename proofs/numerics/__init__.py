@@ -1,1 +1,1 @@
-"""`regret` and `plan`, which set the library's bounds beside the numbers of etc_sim. Private."""
+"""`regret`, `plan` and `compare`, which set the library's bounds beside the numbers of etc_sim. Private."""
