@@ -8,6 +8,7 @@ from etc_sim.simulation.chunks import Progress
 from proofs.reporting import jobs
 from proofs.reporting.entries import Chapter, Entry
 from proofs.reporting.figures import Drawing
+from proofs.verifying.areas import AREA_OF, AREAS
 from proofs.verifying.gathering import gather_file, gather_library
 
 
@@ -16,6 +17,11 @@ class Contents:
     files: Sequence[Chapter]
     topics: Sequence[Chapter]
     drawings: Sequence[Drawing]
+
+    @property
+    def areas(self) -> dict[str, list[Chapter]]:
+        """The library's topics, under the titles that readers see."""
+        return {title: [topic for topic in self.topics if AREA_OF.get(topic.name) == title] for title in AREAS}
 
     @property
     def problems(self) -> list[str]:

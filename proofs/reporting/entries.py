@@ -11,10 +11,10 @@ from proofs.kernel.sorts import OUTCOME
 from proofs.kernel.terms import AND, FORALL, Lambda, Term, Var
 from proofs.language.authors import shown_name
 from proofs.language.definitions import Definition, mentioned
-from proofs.language.names import OMEGA, bound_variable
+from proofs.language.names import OMEGA, bound_variable, spelling
 from proofs.language.printing import sorts
 from proofs.language.structure import arguments, head_of, operands, variables
-from proofs.reporting.formulas import formula
+from proofs.reporting.formulas import formula, listed, words
 from proofs.tactics.proof import Step
 from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Theorem
@@ -48,6 +48,7 @@ class Entry:
     given: tuple[Markup, ...] = ()
     claims: tuple[Markup, ...] = ()
     definitions: tuple[str, ...] = ()
+    notation: tuple[str, ...] = ()
     steps: tuple[Line, ...] = ()
     uses: tuple[str, ...] = ()
     axioms: tuple[str, ...] = ()
@@ -84,9 +85,10 @@ def of_statement(statement: Statement, verdict: TheoremResult | ConjectureResult
         label=str(statement.label or ""),
         doc=statement.doc,
         sorts=sorts(sequent.variables),
-        given=tuple(map(formula, sequent.givens)),
+        given=listed(sequent.givens),
         claims=_claims(sequent.claim),
         definitions=_defined([*sequent.givens, sequent.claim]),
+        notation=_notation([*sequent.givens, sequent.claim]),
         message=verdict.message,
         checks=tuple(checks),
     )
@@ -112,6 +114,7 @@ def of_definition(definition: Definition) -> Entry:
         given=(formula(defined),),
         claims=_claims(meaning),
         definitions=_defined([meaning]),
+        notation=_notation([meaning]),
     )
 
 
@@ -132,3 +135,9 @@ def _claims(claim: Term) -> tuple[Markup, ...]:
 
 def _defined(terms: Sequence[Term]) -> tuple[str, ...]:
     return tuple(shown_name(definition._constant) for definition in mentioned(terms))
+
+
+def _notation(terms: Sequence[Term]) -> tuple[str, ...]:
+    """The built-in words. A variable may be called Φ too."""
+    own = {*_defined(terms), *(spelling(variable.name)[0] for variable in variables(terms))}
+    return tuple(dict.fromkeys(word for term in terms for word in words(term) if word not in own))

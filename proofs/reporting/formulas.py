@@ -4,6 +4,7 @@ The pieces are grouped as the formula is, and a group breaks only if it is too w
 No symbol is added, dropped or moved.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring, tostring
 
@@ -27,8 +28,18 @@ class _Part(NamedTuple):
     after: list[Element]
 
 
-def formula(term: Term) -> Markup:
-    return Markup(_set(_Part([], fromstring(mathml(term)), [])))
+def formula(term: Term, *after: Element) -> Markup:
+    return Markup(_set(_Part([], fromstring(mathml(term)), [*after])))
+
+
+def listed(terms: Sequence[Term]) -> tuple[Markup, ...]:
+    """Each comma stays with the end of its formula."""
+    return (*(formula(term, fromstring("<mo>,</mo>")) for term in terms[:-1]), *map(formula, terms[-1:]))
+
+
+def words(term: Term) -> list[str]:
+    """The names that are set upright, such as Integrable and Φ."""
+    return [name.text or "" for name in fromstring(mathml(term)).iter("mi") if name.get("mathvariant") == "normal"]
 
 
 def _set(part: _Part) -> str:

@@ -1,8 +1,8 @@
-"""Where each entry stands on the page, and which entry a name in a proof means."""
+"""Where each entry stands on the page, what it is called there, and which entry a name in a proof means."""
 
 import re
 from collections import ChainMap
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from proofs.language.authors import LIBRARY
@@ -25,6 +25,14 @@ class Links:
                 earlier[entry.name, entry.status] = entry
         for entry in self._scopes:
             self.anchors[entry] = next(a for a in _anchors(entry.plain_name) if a not in self.anchors.values())
+        self.files = {entry: file.name for file in contents.files for entry in file.entries}
+        labelled = [entry for entry in self.anchors if entry.label]
+        self.titles = {entry: self._title(entry, labelled) for entry in labelled}
+        self.uses = {entry: self._found(entry.uses, entry, "proved") for entry in self.anchors}
+        self.users: dict[Entry, list[Entry]] = {entry: [] for entry in self.anchors}
+        for entry, lemmas in self.uses.items():
+            for used in (*lemmas, *self._found(entry.definitions, entry, "definition")):
+                self.users[used].append(entry)
 
     def find(self, name: str, within: Entry, *statuses: Status) -> Entry | None:
         """None for something that is not on the page, such as a lemma imported from a module of the user's."""
@@ -36,8 +44,17 @@ class Links:
         """One of the library's, proved or not."""
         return self._library.get((name, "proved")) or self._library.get((name, "failed"))
 
-    def uses(self) -> dict[Entry, Collection[Entry]]:
-        return {e: [used for name in e.uses if (used := self.find(name, e, "proved"))] for e in self.anchors}
+    def _found(self, names: Sequence[str], within: Entry, status: Status) -> list[Entry]:
+        return [found for name in names if (found := self.find(name, within, status))]
+
+    def _title(self, entry: Entry, labelled: Sequence[Entry]) -> str:
+        """A label that is shared gains its file, or the words of its name that set it apart: Corollary 5.5 (upper)."""
+        file = self.files.get(entry, "")
+        alike = [other for other in labelled if other.label == entry.label]
+        names = [other.plain_name.split("_") for other in alike if self.files.get(other, "") == file]
+        own = " ".join(word for word in entry.plain_name.split("_") if not all(word in name for name in names))
+        apart = ", ".join(filter(None, [file * (len(names) < len(alike)), own]))
+        return f"{entry.label} ({apart})" if apart else entry.label
 
 
 def _anchors(name: str) -> Iterator[str]:

@@ -1,9 +1,12 @@
 """The page itself. Its templates escape everything but the formulas, whose printer has escaped their names."""
 
 import re
+import shlex
 from base64 import b64encode
 from collections import Counter
+from hashlib import sha256
 from importlib.metadata import version
+from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -21,7 +24,6 @@ HEADLINES = {
     "adaptive_etc_regret": "ETC that stops by itself, with no known gap",
     "minimax_lower_bound": "What no policy can beat",
 }
-_CHARACTER, _PADDING, _LONGEST = 6.6, 14, 34  # A box's text is 11px monospace, so its width is known.
 
 
 def render(contents: Contents, stamp: str) -> str:
@@ -32,31 +34,32 @@ def render(contents: Contents, stamp: str) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"counted": counted, "data_uri": _data_uri, "box_lines": _box_lines, "sentence": _sentence}
-    links = Links(contents)
+    links, package = Links(contents), files(__package__)
+    templates.filters |= {"counted": counted, "data_uri": _data_uri, "quoted": shlex.quote, "sentence": _sentence}
+    templates.filters["anchor"] = links.anchors.__getitem__
     templates.globals |= {"links": links, "experiments": experiments}
+    script = (package / "templates" / "page.js").read_text(encoding="utf-8")
     return templates.get_template("page.html").render(
         contents=contents,
         stamp=stamp,
         version=version("banditproof"),
         tally=Counter(entry.status for entry in links.anchors),
+        axioms=[entry for entry in links.anchors if entry.status == "axiom"],
         axioms_used=len({name for entry in links.anchors for name in entry.axioms}),
         headlines=HEADLINES,
         graph=_graph(contents, links),
+        font=(package / "font" / "math.woff2").read_bytes(),
+        licence=(package / "font" / "LICENSE.txt").read_text(encoding="utf-8"),
+        script=script,
+        script_digest=b64encode(sha256(script.encode()).digest()).decode(),
     )
 
 
-def _graph(contents: Contents, links: Links) -> graph.Graph[Entry] | None:
-    """The library's named results and the users' theorems."""
-    shown = [entry for topic in contents.topics for entry in topic.entries if entry.label]
-    shown += [entry for file in contents.files for entry in file.entries if entry.status in ("proved", "failed")]
-    widths = {entry: max(map(len, _box_lines(entry)), default=0) * _CHARACTER + _PADDING for entry in shown}
-    return graph.laid_out(graph.reduced(links.uses(), shown), widths) if shown else None
-
-
-def _box_lines(entry: Entry) -> list[str]:
-    standing = "not proved" if entry.status != "proved" else "fails a cross-check" if entry.problems else entry.label
-    return [line if len(line) <= _LONGEST else line[: _LONGEST - 1] + "…" for line in (standing, entry.name) if line]
+def _graph(contents: Contents, links: Links) -> graph.Graph[Entry]:
+    """The library's labelled results and the users' theorems."""
+    shown = [entry for topics in contents.areas.values() for topic in topics for entry in topic.entries if entry.label]
+    shown += [entry for entry in links.files if entry.status in ("proved", "failed")]
+    return graph.laid_out(graph.reduced(links.uses, shown))
 
 
 def _sentence(doc: str) -> str:
@@ -64,5 +67,5 @@ def _sentence(doc: str) -> str:
     return re.split(r"\.(?:\s|$)", doc)[0]
 
 
-def _data_uri(svg: bytes) -> str:
-    return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
+def _data_uri(content: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"

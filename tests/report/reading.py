@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import TreeBuilder
 
 MIXED = Path(__file__).parent / "files" / "mixed.py"
-_VOID = {"meta", "link", "img", "source"}
+_VOID = {"meta", "link", "img", "input", "source"}
 
 
 class Page(HTMLParser):

@@ -1,6 +1,5 @@
 """Breaking formulas into lines, and placing the graph."""
 
-from itertools import combinations
 from xml.etree.ElementTree import fromstring
 
 from hypothesis import given, settings
@@ -34,13 +33,14 @@ def test_edges_pass_through_hidden_nodes_and_implied_ones_go():
     assert reduced(uses, ["base", "middle", "main"]) == {"base": [], "middle": ["base"], "main": ["middle"]}
 
 
-@settings(max_examples=15)
+@settings(max_examples=25)
 @given(st.sets(st.tuples(st.sampled_from("abcdefghij"), st.sampled_from("abcdefghij")), max_size=25))
-def test_boxes_never_overlap_and_lie_below_what_they_use(pairs):
-    uses = {node: sorted(used for used, user in pairs if user == node and used < user) for node in "abcdefghij"}
-    graph = laid_out(uses, {node: 20 + 9 * place for place, node in enumerate(uses)})
-    boxes = {box.node: box for box in graph.boxes}
+def test_a_node_lies_below_what_it_uses_and_no_lane_runs_through_a_stranger(pairs):
+    uses = {node: sorted(used for used, user in pairs if user == node and used < user) for node in "jihgfedcba"}
+    graph = laid_out(uses)
+    rows = list(graph.lanes)
+    assert sorted(rows) == sorted(uses)
     assert set(graph.paths) == {(used, user) for user in uses for used in uses[user]}
-    assert all(boxes[used].top < boxes[user].top for used, user in graph.paths)
-    assert all(0 <= box.x - box.width / 2 <= graph.width - box.width for box in graph.boxes)
-    assert all(a.top != b.top or abs(a.x - b.x) > (a.width + b.width) / 2 for a, b in combinations(graph.boxes, 2))
+    for used, user in graph.paths:
+        assert rows.index(used) < rows.index(user)
+        assert graph.lanes[used] not in [graph.lanes[node] for node in rows[rows.index(used) + 1 : rows.index(user)]]

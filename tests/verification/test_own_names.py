@@ -112,7 +112,7 @@ def test_the_report_links_each_name_to_its_owner(file):
     own = {entry.name: entry for entry in chapter.entries}
     found = {links.find(name, own["both"], "definition") for name in own["both"].definitions}
     assert {gap, own["mine.gap"]} <= found
-    assert (links.uses()[own["mine.markov"]], links.uses()[own["after"]]) == ([markov], [own["mine.markov"]])
+    assert (links.uses[own["mine.markov"]], links.uses[own["after"]]) == ([markov], [own["mine.markov"]])
 
 
 def test_kernel_names_and_the_librarys_terms_do_not_depend_on_what_came_first():

@@ -1,6 +1,6 @@
 """One of everything. <script>alert("file")</script>"""
 
-from sympy import exp
+from sympy import Add, exp
 
 from proofs import Proof, conjecture, define, theorem, variables
 from proofs.library import Regret, etc_two_arm
@@ -8,6 +8,7 @@ from proofs.library.symbols import Delta, m, n
 
 x = variables("x")
 double = define("double", [x], 2 * x, doc="<iframe src='twice'>")
+too_wide = define("too_wide", [x], Add(*(x**power for power in range(1, 31))) / (1 + x**2))
 
 
 @theorem('<img src="label"> {{ 6 * 7 }}', given=[x > 0], claim=double(x) > x)
@@ -21,8 +22,9 @@ def markov(proof: Proof) -> None:
     proof.have(x > 0)
 
 
-@theorem(given=[x > 2], claim=double(x) > 0)
+@theorem("Theorem 2.2", given=[x > 2], claim=double(x) > 0)
 def after_markov(proof: Proof) -> None:
+    """The library has this label too."""
     proof.have(double(x) > 1, by=markov.at(x=x))
 
 
