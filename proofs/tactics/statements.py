@@ -25,9 +25,9 @@ from proofs.language.notation import StatementError
 from proofs.language.printing import latex, sorts, text
 from proofs.language.sequents import Sequent, has_expectation
 from proofs.language.structure import operands, variables
-from proofs.language.to_code import extend_printers
 from proofs.language.to_sympy import to_sympy
 from proofs.tactics.failures import caller
+from proofs.tactics.to_code import extend_printers
 
 extend_printers()  # Users hand `.bound` to lambdify.
 
