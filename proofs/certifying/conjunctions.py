@@ -1,19 +1,15 @@
 """Ruling out one conjunction of atoms, by the cheapest means that will do."""
 
-import math
 from collections.abc import Sequence
 
-from flint import fmpq
-
 from proofs.certifying import integers
-from proofs.certifying.cones import cancelling
 from proofs.certifying.cores import shrunk
 from proofs.certifying.elimination import Case
 from proofs.certifying.polynomials import Hypothesis, formulas, in_ring, merged
 from proofs.certifying.refutation import Refutation, Step
-from proofs.certifying.sums import Shape, search
+from proofs.certifying.sums import Product, Shape, search, zero_sum
 from proofs.kernel.certificates import Checker
-from proofs.kernel.clauses import ONE, Literal
+from proofs.kernel.clauses import Literal
 from proofs.oracle.solver import Effort, decide
 
 MAX_BRANCHES = 20  # On unbounded integers, branching need never end.
@@ -21,24 +17,16 @@ MAX_BRANCHES = 20  # On unbounded integers, branching need never end.
 
 def linearly(refutation: Refutation, literals: list[Literal]) -> bool:
     """Take steps that see each monomial as an unknown, and need no solver. Gives whether there were any."""
-    checker = refutation.checker
-    return _took(refutation, _linear_sum(checker, literals) or integers.roundings(checker, literals))
-
-
-def _linear_sum(checker: Checker, literals: list[Literal]) -> list[Step]:
-    columns = [{monomial: fmpq(int(c)) for monomial, c in p.items()} for p in (ONE, *map(checker.side, literals))]
-    factors = [[], *([literal] for literal in literals)]
-    if not (weights := cancelling(columns, {place for place, literal in enumerate([-1, *literals]) if literal < 0})):
-        return []
-    scale = math.lcm(*(int(weight.q) for weight in weights.values()))
-    return [["sum", [[int(weight * scale), factors[place], [[1]]] for place, weight in weights.items()], []]]
+    hypotheses, _ = _hypotheses(refutation.checker, literals)
+    if hypotheses and (step := zero_sum([Product([h]) for h in hypotheses], hypotheses)):
+        return _took(refutation, [step])
+    return _took(refutation, integers.roundings(refutation.checker, literals))
 
 
 def nonlinearly(refutation: Refutation, literals: list[Literal], chosen: list[Literal]) -> bool:
     """The literals follow from the `chosen` ones."""
-    sides = [*map(refutation.checker.side, literals)]
-    places = sorted({place for p in sides for monomial in p for place in monomial})
-    if not (everything := merged(map(Hypothesis, literals, in_ring(sides, places)))):
+    hypotheses, places = _hypotheses(refutation.checker, literals)
+    if not (everything := merged(hypotheses)):
         return False
     if step := search(everything, [Shape(1)]):
         return _took(refutation, [step])
@@ -58,6 +46,13 @@ def nonlinearly(refutation: Refutation, literals: list[Literal], chosen: list[Li
         return _took(refutation, [step])
     Case(refutation, chosen, everything, core).refute()
     return True
+
+
+def _hypotheses(checker: Checker, literals: list[Literal]) -> tuple[list[Hypothesis], list[int]]:
+    """With the places of their unknowns."""
+    sides = [*map(checker.side, literals)]
+    places = sorted({place for p in sides for monomial in p for place in monomial})
+    return [*map(Hypothesis, literals, in_ring(sides, places))], places
 
 
 def _took(refutation: Refutation, steps: Sequence[Step]) -> bool:
