@@ -47,8 +47,8 @@ def verify(root, *arguments):
 
 
 def edit_and_run(root, file):
-    """Each time, the regret's proof begins with a step that no earlier run has seen."""
-    text = (ROOT / "examples" / "unequal_noise.py").read_text(encoding="utf-8")
+    """Each time, the regret's proof begins with a step that no earlier run has seen. Both versions prove this copy."""
+    text = (ROOT / "tests/cases/proofs/released/unequal_noise.py").read_text(encoding="utf-8")
     step = f"    proof.have({next(_edits)} * n >= m, by=BestArm)\n    most_pulls ="
     file.write_text(text.replace("    most_pulls =", step), encoding="utf-8")
     return verify(root, file)
