@@ -1,7 +1,7 @@
 """The library's lemmas that come closest to a step at which the search has given up."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -56,9 +56,26 @@ def _core(goal: Term, scope: Scope, holds: Callable[[Term, Scope], bool]) -> tup
 def _closest(goal: Term, scope: Scope, search: Search, holds: Callable[[Term, Scope], bool]) -> list[Suggestion]:
     if not any(map(is_unknown, atoms([goal]))):  # The prover knows all that the library does about numbers.
         return []
-    is_met, present = cache(lambda premise: holds(premise, scope)), {*scope.variables, *goal.free}
-    uncited, scored = {rule.statement for rule in (*search.automatic, *search.routine)}, []
-    for rule, premises, conclusion, is_fitted in _instances(goal, scope, search):
+    # A folder of topics that nothing has imported, such as the adaptive theory, is slow to load. So it comes last.
+    later = [name for name, module in library_modules.items() if module.rpartition(".")[0] not in sys.modules]
+    is_met = cache(lambda premise: holds(premise, scope))
+    rules = [*search.automatic, *_rules(name for name in library_modules if name not in later)]
+    scored = [*_scored(rules, goal, scope, search, is_met)]
+    if not any(suggestion.suffices for _, suggestion in scored):
+        scored += _scored(_rules(later), goal, scope, search, is_met)
+    best: dict[Rule, Suggestion] = {}
+    scored.sort(key=lambda pair: pair[0])
+    for score, suggestion in scored:
+        if score[:2] == scored[0][0][:2] or not scored[0][1].suffices:
+            best.setdefault(suggestion.rule, suggestion)
+    return [*best.values()]
+
+
+def _scored(
+    rules: Sequence[Rule], goal: Term, scope: Scope, search: Search, is_met: Callable[[Term], bool]
+) -> Iterator[tuple[tuple[int, ...], Suggestion]]:
+    present, uncited = {*scope.variables, *goal.free}, {rule.statement for rule in (*search.automatic, *search.routine)}
+    for rule, premises, conclusion, is_fitted in _instances(rules, goal, scope, search):
         is_exact, is_uncited = _says_the_same(conclusion, goal), rule.statement in uncited
         if not (is_exact or (_bounds_alike(conclusion, goal) and not is_uncited)):
             continue
@@ -72,24 +89,20 @@ def _closest(goal: Term, scope: Scope, search: Search, holds: Callable[[Term, Sc
         is_to_the_point = not strangers and len(lacking) < 2 and any(map(is_structured, {*premises} - {*lacking}))
         if suffices or ((is_to_the_point or (strangers < 2 and has_form)) and not is_met(conclusion)):
             score = not suffices, bool(lacking), strangers, len(lacking), not has_form, -len(premises)
-            scored.append((score, Suggestion(rule, conclusion, lacking, suffices)))
-    best: dict[Rule, Suggestion] = {}
-    scored.sort(key=lambda pair: pair[0])
-    for score, suggestion in scored:
-        if score[:2] == scored[0][0][:2] or not scored[0][1].suffices:
-            best.setdefault(suggestion.rule, suggestion)
-    return [*best.values()]
+            yield score, Suggestion(rule, conclusion, lacking, suffices)
 
 
 def _is_futile(premise: Term, goal: Term, scope: Scope) -> bool:
     return alike(premise, goal) or bool(settle(NOT(premise), scope.facts))
 
 
-def _instances(goal: Term, scope: Scope, search: Search) -> Iterator[tuple[Rule, list[Term], Term, bool]]:
+def _instances(
+    rules: Sequence[Rule], goal: Term, scope: Scope, search: Search
+) -> Iterator[tuple[Rule, list[Term], Term, bool]]:
     """Each with its premises and conclusion, and whether the goal's own bound was fitted into it, as any could be."""
     plain, targets = Instantiator(goal, scope, search.unfolding, is_thorough=False), atoms(reachable([goal]))
-    rules = {rule.statement: rule for rule in (*search.automatic, *_library())}
-    for rule in (rule for rule in rules.values() if all(rule.statement is not own.statement for own in search.cited)):
+    distinct = {rule.statement: rule for rule in rules}.values()
+    for rule in (rule for rule in distinct if all(rule.statement is not own.statement for own in search.cited)):
         for clause in (c for c in clauses(rule.statement) if is_condition(c.conclusion) == is_condition(goal)):
             for at in (plain, replace(plain, is_thorough=True, completes=True)):
                 for values in at.values(rule, clause, targets, is_cited=at is not plain)[:MAX_INSTANCES]:
@@ -99,10 +112,8 @@ def _instances(goal: Term, scope: Scope, search: Search) -> Iterator[tuple[Rule,
                             yield rule, [*map(put, clause.premises)], put(clause.conclusion), at is not plain
 
 
-def _library() -> list[Rule]:
-    """A folder of topics, such as the adaptive theory, counts only if something has been imported from it."""
-    homes = {name: module for name, module in library_modules.items() if module.rpartition(".")[0] in sys.modules}
-    members = (getattr(import_module(module), name) for name, module in homes.items())
+def _rules(names: Iterable[str]) -> list[Rule]:
+    members = (getattr(import_module(library_modules[name]), name) for name in names)
     return [rule for member in members if (rule := getattr(member, "_rule", None))]
 
 

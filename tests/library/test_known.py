@@ -77,3 +77,19 @@ def test_proofs_that_need_no_adaptive_topic_load_none():
     printed = subprocess.run([sys.executable, "-c", _USER], capture_output=True, check=True, text=True).stdout
     assert printed.startswith("proved failed")
     assert "proofs.library.adaptive" not in printed
+
+
+_WITHOUT_A_POLICY = """
+from sympy import Sum, sqrt
+from proofs import theorem
+from proofs.library import BestArm, IndependentRewards, Regret, SubgaussianRewards, gap
+from proofs.library.symbols import i, k, n
+given = [BestArm(), IndependentRewards(), SubgaussianRewards(1), n >= 1]
+theorem(given=given, claim=Regret(n) <= 39 * sqrt(k * n) + Sum(gap(i), (i, 1, k)))(lambda proof: None).axioms
+"""
+
+
+@pytest.mark.exhaustive
+def test_an_adaptive_lemma_is_suggested_to_a_file_that_imports_none():
+    failed = subprocess.run([sys.executable, "-c", _WITHOUT_A_POLICY], capture_output=True, check=False)
+    assert b"moss_regret needs FreshRows and MOSS(1, n)" in failed.stderr
