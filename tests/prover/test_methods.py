@@ -7,8 +7,12 @@ from proofs.claims.search.targets import premises
 from proofs.kernel.replay import replay
 from proofs.kernel.rules import assume
 from proofs.language.parsing import parse_claim
+from proofs.language.printing import text
 from proofs.oracle.solver import Effort
 from proofs.prover import ELEMENTARY, FULL, QUICK, prove
+from proofs.prover.core.budget import Budget
+from proofs.prover.core.lazy_facts import supposed
+from proofs.prover.strategy import FullContext
 from tests.cases import load
 
 
@@ -62,6 +66,22 @@ def test_elementary_methods_use_no_calculus(claim, given):
 @pytest.mark.parametrize(("claim", "given"), WITH_CALCULUS.values(), ids=WITH_CALCULUS)
 def test_full_methods(claim, given):
     assert axioms_used(claim, [given]) is not None
+
+
+def test_a_guard_that_plainly_holds_is_no_burden():
+    """Its exponentials would enter every problem. The sign of x·exp(y) is news, and stays."""
+    guards = ["k*(k/2)^k > 0", "sqrt(k)*exp(k) > 0"]
+    read = parse_claim("k > 0", ["k >= 2", "x*exp(y) > 0", *guards])
+    context = FullContext(
+        [*map(supposed, (given.term for given in read.givens))], read.statement.term, Budget(ELEMENTARY, 150)
+    )
+    assert [text(claim) for claim, _ in context.known()] == ["k ≥ 2", "x·exp(y) > 0"]
+
+
+@pytest.mark.exhaustive
+def test_stirlings_step():
+    claim = "log(k*e*sqrt(k-1)*((k-1)/e)^(k-1)) <= log(e*sqrt(k)*(k/e)^k)"
+    assert axioms_used(claim, ["k >= 2"], levels=[FULL]) is not None
 
 
 def test_integers_have_gaps():

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import EQ, NOT, OR, Term
-from proofs.language.constants import minus
-from proofs.language.structure import arguments, atoms, head_of, is_comparison, subterms
+from proofs.kernel.terms import EQ, LT, MUL, NOT, OR, Number, Term
+from proofs.language.constants import EXP, POWER, minus
+from proofs.language.structure import arguments, atoms, head_of, is_comparison, operands, subterms
 from proofs.prover.algebra.polynomials import factored
 from proofs.prover.algebra.quotients import Field
 from proofs.prover.algebra.solving import isolated
@@ -100,7 +100,12 @@ class Context(Field):
         return self._known
 
     def _is_idle(self, claim: Term) -> bool:
-        """Whether a disjunction or an inequation plainly follows from what is known, as most guards do."""
+        """Whether a disjunction, an inequation or a sign plainly follows from what is known, as most guards do."""
+        if head_of(claim) is LT and arguments(claim)[0] is Number(0):
+            # Its exponentials would burden every problem, though the goal may have only its logarithm.
+            factors = operands(arguments(claim)[1], MUL)
+            has_power = len(factors) > 1 and any(head_of(factor) in (EXP, POWER) and factor.free for factor in factors)
+            return has_power and all(self.holds(LT(0, factor)) for factor in factors)
         if head_of(claim) is OR:
             return is_comparison(first := arguments(claim)[0]) and bool(self.holds(first))
         if not (head_of(claim) is NOT and head_of(equation := arguments(claim)[0]) is EQ and is_comparison(equation)):
