@@ -27,6 +27,9 @@ next(module for name, module in sys.modules.items() if name.endswith(".solver"))
 print(time.process_time() - start + sum(os.times()[2:4]))
 """
 USUAL, FRESH = "theorem.axioms", "theorem._derivation(sys.modules['proofs.storage.modes'].Mode(fresh=True))"
+CROSS_CHECK = "__import__('proofs.crosscheck.checks', fromlist=['']).library_checks(theorem)"
+OF_POLICIES = ["ucb_worst_case", "ucb_regret_sigma"]
+OF_POLICIES += [f"{policy}_regret" for policy in ("ucb", "ucb1", "moss", "elimination", "adaptive_etc")]
 _edits = itertools.count(2)
 
 
@@ -57,6 +60,8 @@ def edit_and_run(root, file):
 def rows(other, file):
     yield "verify, wall", partial(verify, ROOT), "verify --fresh", partial(verify, ROOT, "--fresh")
     yield "the library, CPU", partial(proving, ROOT, USUAL), "searching", partial(proving, ROOT, FRESH)
+    checking = partial(proving, ROOT, CROSS_CHECK, *OF_POLICIES)
+    yield "policies' checks, CPU", checking, "the library", partial(proving, ROOT, USUAL)
     if other:
         names = python(other, "-c", f"{LOAD}; print(*(theorem.name for theorem in theorems))").split()
         yield "searching, CPU", partial(proving, ROOT, FRESH, *names), other.name, partial(proving, other, USUAL)
@@ -68,7 +73,7 @@ def main(other=None):
     os.environ["XDG_CACHE_HOME"] = folder = tempfile.mkdtemp()
     for name, measure, baseline, measure_baseline in rows(other and Path(other).resolve(), Path(folder, "edited.py")):
         own, base = map(min, zip(*((measure(), measure_baseline()) for _ in range(REPEATS)), strict=True))
-        print(f"{name:20} {own:6.2f} s  {own / base:5.2f} of {baseline} ({base:.2f} s)", flush=True)
+        print(f"{name:22} {own:6.2f} s  {own / base:5.2f} of {baseline} ({base:.2f} s)", flush=True)
     shutil.rmtree(folder)
 
 

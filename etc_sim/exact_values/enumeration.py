@@ -34,6 +34,12 @@ def ucb(sigma: Real, horizon: int) -> Rule:
     return index_policy(lambda k, played, pulls: _ball(sigma) * (4 * arb(horizon).log() / pulls).sqrt())
 
 
+def ucb_with_risk(delta: Real) -> Rule:
+    if not 0 < _ball(delta) <= 1:
+        raise InputError("UCB needs a δ that is positive and at most 1")
+    return index_policy(lambda k, played, pulls: (-2 * _ball(delta).log() / pulls).sqrt())
+
+
 def ucb1(sigma: Real) -> Rule:
     return index_policy(lambda k, played, pulls: _ball(sigma) * (8 * arb(played).log() / pulls).sqrt())
 

@@ -55,11 +55,6 @@ _SHOWCASES: list[dict[str, Any]] = [
     {"n": 1, "m": 1, "eps": Fraction("21.3")},
     {**_COINS, "m": 1000, "gap": Fraction("0.45"), "eps": Fraction("0.325")},
 ]
-_SIMULATED_SHOWCASES: list[dict[str, Any]] = [
-    {"gap": 1},
-    {"k": 3, "gap": Fraction("0.5")},
-    {"law": "bernoulli", "gap": Fraction("0.8")},
-]
 
 
 def cross_check(statement: Statement) -> list[Check]:
@@ -68,16 +63,14 @@ def cross_check(statement: Statement) -> list[Check]:
     space = examiner.space
     if space.strangers or not space.bounds_expectation:
         return []
-    if space.only_simulated:
-        return against_simulation(statement.name, examiner)
     wishes = (space.model and space.model.showcases(space)) or _SHOWCASES
     chosen = [*filter(None, map(examiner.trial, _showcases(examiner, wishes)))]
     rng = random.Random(0)
     admitted = filter(None, (examiner.admitted(space.draw(rng)) for _ in range(MAX_DRAWS)))
     drawn = [*islice(filter(None, map(examiner.trial, admitted)), RANDOM_INSTANCES // space.cost)]
-    if not chosen + drawn:
-        return []
     simulation = against_simulation(statement.name, examiner, [trial.instance for trial in chosen or drawn[:5]])
+    if not chosen + drawn:
+        return simulation
     broken = next((trial for trial in chosen + drawn if trial.holds is False), None)
     message = examiner.failure(broken.instance) if broken else tally(chosen + drawn)
     return [Check(f"{statement.name}: exact values", not broken, message), *simulation]
@@ -116,31 +109,34 @@ def _showcases(examiner: Examiner, wishes: Iterable[Wishes]) -> Iterable[Instanc
 
 
 def against_simulation(name: str, examiner: Examiner, instances: Iterable[Instance] = ()) -> list[Check]:
-    """Each interval must hold the exact value. Where there is none, it must not lie wholly beyond the bound."""
-    exact = None if examiner.space.only_simulated else examiner.exact
-    instances = instances or _showcases(examiner, _SIMULATED_SHOWCASES)
-    runs = [*filter(None, (_simulated(examiner, instance) for instance in instances))]
+    """On these instances each interval must hold the exact value. On larger ones it must not be beyond the bound."""
+    large = _showcases(examiner, examiner.space.only_simulated)
+    cases = [*((instance, examiner.exact) for instance in instances), *((instance, None) for instance in large)]
+    runs = [(instance, exact, *found) for instance, exact in cases if (found := _simulated(examiner, instance))]
     faults, comparisons = [], []
-    for instance, intervals, holds in runs:
+    for instance, exact, intervals, holds in runs:
         comparisons += _compared(examiner, instance, exact)
         if not exact and holds is False:
-            faults.append(f"at {instance}\nthe simulation contradicts the claim")
+            faults.append(f"at {instance}\nthe simulation contradicts the claim: {_spans(*intervals.values())}")
         for measurement, seen in intervals.items():
             if exact and not seen.overlaps(truth := exact(measurement)):
-                span = f"{float(seen.lower()):.6g} to {float(seen.upper()):.6g}"
-                faults.append(f"at {instance}\nsimulated {span}, but the exact value is {float(truth):.6g}")
-    rate = FALSE_ALARM_RATE * len({measurement for _, intervals, _ in runs for measurement in intervals})
+                faults.append(f"at {instance}\n{_spans(seen)}, but the exact value is {float(truth):.6g}")
+    rate = FALSE_ALARM_RATE * len({measurement for *_, intervals, _ in runs for measurement in intervals})
     message = faults[0] if faults else counted(len(runs), "instance")
     return [Check(f"{name}: simulation", not faults, message, rate, tuple(comparisons))] if runs else []
 
 
-def _simulated(examiner: Examiner, instance: Instance) -> tuple[Instance, dict[Measurement, arb], bool | None] | None:
-    """With the interval of each measurement in it, and what those say of the claim. None if it is too rare or long."""
+def _spans(*intervals: arb) -> str:
+    return "simulated " + " and ".join(f"{float(each.lower()):.6g} to {float(each.upper()):.6g}" for each in intervals)
+
+
+def _simulated(examiner: Examiner, instance: Instance) -> tuple[dict[Measurement, arb], bool | None] | None:
+    """The interval of each measurement in it, and what those say of the claim. None if it is too rare or long."""
     intervals: dict[Measurement, arb] = {}
     with suppress(ValueError, ArithmeticError), working_bits(BITS):
         evaluator = instance.evaluator(lambda each: intervals.setdefault(each, simulated_ball(each)))
         holds = evaluator.truth(examiner.sequent.claim)
-        return (instance, intervals, holds) if intervals else None
+        return (intervals, holds) if intervals else None
     return None
 
 

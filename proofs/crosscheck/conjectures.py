@@ -25,7 +25,7 @@ SECONDS_OF_CHECK = 10
 
 
 def attack(statement: Statement, certify: bool = False) -> tuple[ConjectureResult, list[Check]]:
-    """The verdict, and where there are no exact values the checks against simulation, which cannot certify one."""
+    """The verdict, and if it is open the checks on instances that can only be simulated, which certify nothing."""
     examiner = Examiner(statement._sequent, DIGITS)
 
     def left_open(message: str) -> ConjectureResult:
@@ -33,8 +33,6 @@ def attack(statement: Statement, certify: bool = False) -> tuple[ConjectureResul
 
     if examiner.space.strangers:
         return left_open(f"not tried: {examiner.obstacle()}"), []
-    if (name := examiner.space.only_simulated) and (checks := against_simulation(statement.name, examiner)):
-        return left_open(f"{name} has no exact values, so it was only held to simulation"), checks
     search = _Search(examiner)
     found = search.counterexample()
     failure = (
@@ -44,7 +42,9 @@ def attack(statement: Statement, certify: bool = False) -> tuple[ConjectureResul
     )
     if failure:
         return ConjectureResult(statement.name, statement.label, "refuted", failure), []
-    return left_open(search.summary()), []
+    checks = against_simulation(statement.name, examiner)
+    untried = "no instance with exact values was found, so it was only held to simulation" if checks else ""
+    return left_open(search.summary() or untried or f"not tried: {examiner.obstacle()}"), checks
 
 
 def _by_arithmetic(sequent: Sequent, certify: bool) -> str | None:
@@ -132,9 +132,10 @@ class _Search:
                         yield {**setting, count: value, second: less, each: other}
 
     def summary(self) -> str:
+        """What was tried, if anything."""
         trials = [trial for trial in self._seen.values() if trial]
         if not trials:
-            return f"not tried: {self._examiner.obstacle()}"
+            return ""
         ranges = []
         for each in self._parameters:
             values = {trial.instance.setting[each] for trial in trials}

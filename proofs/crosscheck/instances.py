@@ -100,9 +100,9 @@ class Model(ABC):
         """Its own, with those of the statement's numbers."""
 
     @staticmethod
-    def only_simulated(space: Space) -> str:
-        """The name of what has no exact values here, if anything."""
-        return ""
+    def only_simulated(space: Space) -> Sequence[Wishes]:
+        """Instances that are too large for exact values, on which the claim is held to simulation alone."""
+        return ()
 
     @staticmethod
     def only_exact(space: Space) -> bool:
@@ -176,7 +176,7 @@ class Space:
                 self._defined.setdefault(side, value)
         self.own = {variable: of_variable(variable) for variable in numbers if variable not in self._defined}
         self.parameters = self.model.parameters(self) if self.model else [*self.own.values()]
-        self.only_simulated = self.model.only_simulated(self) if self.model else ""
+        self.only_simulated = self.model.only_simulated(self) if self.model else ()
         self.cost = self.model.cost(self) if self.model else 1
         heads = {primitive(part) or head_of(part) for part in self.in_claim}
         compares = bool(heads & {EXPECTATION, "Regret"} and heads & {LE, LT, EQ})

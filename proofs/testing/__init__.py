@@ -2,14 +2,17 @@
 
 from proofs.testing.agreement import Agreement, assert_estimate_agrees, assert_is_etc, assert_simulator_agrees
 from proofs.testing.bounds import assert_bounds_regret, assert_bounds_tail
+from proofs.testing.policies import assert_bounds_policy, assert_policy_agrees
 from proofs.testing.strategies import bandits, experiments, horizons
 
 __all__ = [
     "Agreement",
+    "assert_bounds_policy",
     "assert_bounds_regret",
     "assert_bounds_tail",
     "assert_estimate_agrees",
     "assert_is_etc",
+    "assert_policy_agrees",
     "assert_simulator_agrees",
     "bandits",
     "experiments",

@@ -64,7 +64,7 @@ def assert_estimate_agrees(
     estimate = estimator(seed=seed_for(value, seed), false_alarm_rate=rate)
     if not isinstance(estimate, Estimate):
         raise InputError(f"the estimator must return an etc_sim.Estimate, not {type(estimate).__name__}")
-    if not estimate.low <= value <= estimate.high:
+    if not estimate.low <= float(value) <= estimate.high:  # The ends are rounded too.
         raise AssertionError(f"the exact value {_short(value)} is outside the interval of the estimate\n{estimate}")
     return Agreement(estimate, exact, rate, estimate.high - estimate.low)
 

@@ -42,10 +42,10 @@ def assert_bounds_regret(bound: Any, experiment: Experiment, *, ties: str = "ran
     """
     __tracebackhide__ = True
     bandit = checked_experiment(experiment).bandit
-    values, families = _variables_of(bandit)
+    values, families = variables_of(bandit)
     values |= {"m": experiment.explore, "n": experiment.horizon}
     regret = enclose(bandit, experiment.horizon, experiment.explore, ties=ties, digits=DIGITS).regret
-    _compare(bound, values, families, regret, "the exact regret", f"with {experiment}")
+    assert_at_least(bound, values, families, regret, "the exact regret", f"with {experiment}")
 
 
 def assert_bounds_tail(bound: Any, event: MeanTail | Misorder) -> None:
@@ -57,24 +57,26 @@ def assert_bounds_tail(bound: Any, event: MeanTail | Misorder) -> None:
     __tracebackhide__ = True
     if not isinstance(event, MeanTail | Misorder):
         raise InputError(f"expected an etc_sim.MeanTail or an etc_sim.Misorder, not {event!r}")
-    values, families = _variables_of(event.bandit)
+    values, families = variables_of(event.bandit)
     if isinstance(event, MeanTail):
         mean = event.bandit.means[event.arm]
         values, families = {"n": event.pulls, "eps": event.epsilon, "mu": mean, "sigma": event.bandit.sigma}, {}
     else:
         values |= {"m": event.pulls, "i": event.arm + 1, "Delta": event.bandit.gaps[event.arm]}
     probability = tails.enclose(event, digits=DIGITS)
-    _compare(bound, values, families, probability, "the exact probability", f"for the event that {event}")
+    assert_at_least(bound, values, families, probability, "the exact probability", f"for the event that {event}")
 
 
-def _variables_of(bandit: Bandit) -> tuple[dict[str, Fraction | int], Families]:
+def variables_of(bandit: Bandit) -> tuple[dict[str, Fraction | int], Families]:
     values: dict[str, Fraction | int] = {"k": bandit.k, "sigma": bandit.sigma, "best": bandit.best + 1}
+    if bandit.rewards == "custom":
+        del values["sigma"]
     if bandit.k == 2:
         values["Delta"] = max(bandit.gaps)
     return values, {"mu": bandit.means, "Delta": bandit.gaps}
 
 
-def _compare(bound: Any, values: Values, families: Families, exact: arb, quantity: str, setting: str) -> None:
+def assert_at_least(bound: Any, values: Values, families: Families, exact: arb, quantity: str, setting: str) -> None:
     __tracebackhide__ = True
     read = _stated_bound if isinstance(bound, Statement) else _typed_bound
     term, point = read(bound, values, families)
@@ -99,7 +101,7 @@ def _stated_bound(statement: Statement, values: Values, families: Families) -> t
     if not sides or (head_of(comparison) is not EQ and arguments(comparison)[1] is not sides[1]):
         raise InputError(f"{statement.name} states no upper bound")
     known = {each.name: (families if each.sort.domain else values).get(each.name) for each in sequent.variables}
-    if "sigma" not in known:
+    if "sigma" in values and "sigma" not in known:
         _check_noise(statement, values["sigma"])
     return statement._bound_at({name: value for name, value in known.items() if value is not None})
 

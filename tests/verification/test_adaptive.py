@@ -136,7 +136,7 @@ def fair_unless(premise):
     ],
     ids=["nothing meets it", "it speaks of no weight", "it ignores the past"],
 )
-def test_a_spoiled_definition_fails_the_checarmsof_hypotheses(premise, fault, monkeypatch):
+def test_a_spoiled_definition_fails_the_check_of_hypotheses(premise, fault, monkeypatch):
     monkeypatch.setattr(witnesses, "fault", witnesses.fault.__wrapped__)
     monkeypatch.setattr(witnesses, "library", SimpleNamespace(FairSteps=fair_unless(premise)))
     [check] = witnesses.against_witnesses("azuma", Space(lib.azuma_hoeffding._sequent, ()))
@@ -174,11 +174,11 @@ def test_a_row_is_fresh_only_if_the_cells_before_its_first_are_hidden():
 
 def test_a_policy_at_an_irrational_sigma_has_exact_values():
     given = [lib.BestArm(), lib.SubgaussianRewards(1), n >= 1, lib.UCBSigma(sqrt(2), n)]
-    assert [check.ok for check in cross_check(stated(given, Regret(n) <= 3 * GAPS))] == [False]
+    assert not cross_check(stated(given, Regret(n) <= 3 * GAPS))[0].ok
 
 
 @pytest.mark.parametrize("heads", ["0.5", "0.1", "0.99"])
-def test_what_a_walarmsvouches_for_agrees_with_the_definition(heads):
+def test_what_a_walk_vouches_for_agrees_with_the_definition(heads):
     p = Fraction(heads)
     walk, rates = Walk(2, heads=p, centre=p, steps=[STEPS]), [Fraction(half, 2) for half in range(-20, 21, 3)]
     for noise in map(Rational, ("0.3", "0.33", "0.4", "0.43", "0.45", "0.5")):
@@ -204,6 +204,13 @@ def test_the_enumerated_play_meets_the_kernels_definition(policy, arms, rounds):
     model = played(hypothesis, Bandit.bernoulli([HALF] * arms), rounds, runs=1)
     rows = [[*start] * (arms * rounds) for start in product((0, 1), repeat=2)]
     assert meets(replace(model, tables=[*product(rows, repeat=arms)]), hypothesis) is True
+
+
+@pytest.mark.parametrize(("risk", "is_broken"), [("0.8", True), ("0.75", False), ("0.6", True)])
+def test_enumerated_ucb_breaks_the_kernels_definition_only_at_another_risk(risk, is_broken):
+    """Balls cannot confirm that an index is at most itself, but they can show any choice to be wrong."""
+    model = played(lib.UCB(Rational(3, 4)), Bandit.bernoulli([HALF] * 2), 8, runs=8)
+    assert (meets(model, lib.UCB(Rational(risk))) is False) is is_broken
 
 
 @dataclass(frozen=True)
@@ -250,6 +257,7 @@ OWN_BONUS = lib.IndexPolicy(Lambda((t, s), sigma / s))
     [
         ([*BANDIT, lib.UCB1(sigma)], Regret(n) <= GAPS, "Bernoulli arms"),
         pytest.param([*BANDIT, lib.MOSS(sigma, n)], E(pulls(best, n)) >= n / k, "Bernoulli arms", marks=SLOW),
+        pytest.param(lib.ucb_regret.given, Regret(n) <= 1, "Bernoulli arms", marks=SLOW),
         pytest.param([*BANDIT, OWN_BONUS], Regret(n) <= GAPS, "Bernoulli arms", marks=SLOW),
         pytest.param(lib.adaptive_etc_regret.given, Regret(n) <= 2 * Delta, "Bernoulli arms", marks=SLOW),
         ([lib.Supermartingale(M, n), a > 0, n >= 0], lib.ville.claim, "M(s) = ∑"),

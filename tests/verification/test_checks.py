@@ -19,6 +19,7 @@ from proofs.library.symbols import X, Xs, Y, a, b, cs, j, n, sigma, sigmas
 from proofs.verifying.loading import load_library
 from tests.sharing import PROVES_THE_LIBRARY, in_this_process
 from tests.verification.test_adaptive import SPOILED
+from tests.verification.test_policies import THEOREMS
 
 pytestmark = PROVES_THE_LIBRARY
 
@@ -63,9 +64,19 @@ def test_the_whole_library_is_proved(whole):
 
 def test_every_bound_is_cross_checked(whole):
     expected = {f"{name}: {kind}" for name in WITH_EXACT_VALUES.split() for kind in ("exact values", "simulation")}
-    assert expected | {"ucb_regret: simulation", "ucb_worst_case: simulation"} <= whole["checks"].keys()
+    assert expected <= whole["checks"].keys()
     assert all(check["ok"] for check in whole["checks"].values())
     assert sum(check["false_alarm_rate"] for check in whole["checks"].values()) <= 1e-8
+
+
+@pytest.mark.parametrize("name", [*THEOREMS, "ucb_worst_case"])
+def test_a_policy_is_simulated_beside_its_exact_regret_and_at_a_long_horizon(whole, name):
+    comparisons = whole["checks"][f"{name}: simulation"]["comparisons"]
+    small, large = ([c for c in comparisons if (c["exact"] is None) == is_large] for is_large in (False, True))
+    assert len(small) >= 2
+    assert all(c["low"] <= float(c["exact"]) <= c["high"] < 1.1 * c["low"] for c in small)
+    assert len(large) >= 2
+    assert all(c["high"] < float(c["bound"]) for c in large)
 
 
 def test_the_adaptive_theory_has_exact_values_and_hypotheses_that_can_be_met(whole):

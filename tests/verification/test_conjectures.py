@@ -138,12 +138,6 @@ def test_a_hypothesis_that_is_not_certainly_met_refutes_nothing(given, claim, br
     assert verdict.message.startswith("not tried: ")
 
 
-def test_simulation_alone_fails_a_check_but_refutes_nothing():
-    found = tried(lib.ucb_regret.given, Regret(n) <= 1)
-    assert (found.conjectures[0].status, found.ok) == ("open", False)
-    assert "the simulation contradicts the claim" in str(found)
-
-
 def test_a_refuted_conjecture_makes_the_command_fail(capsys, written):
     status, out, _ = run(capsys, "verify", written("@conjecture(given=[x > 0], claim=x * x > 1)\ndef guess(): ..."))
     assert (status, out.splitlines()[-1]) == (1, "FAILED: 1 conjecture refuted")

@@ -39,6 +39,12 @@ _ENUMERATED: list[Wishes] = [
     {**_COINS, "n": 14, "k": 3, "gap": Fraction("0.4")},
     {**_COINS, "n": 1, "gap": Fraction("0.9"), "order": "best last"},
 ]
+# Small gaps bring the most pulls to count. MOSS's bound is below the worst possible regret only at large ones.
+_LONG: list[Wishes] = [
+    {"n": 1000, "gap": Fraction("0.5")},
+    {"n": 100, "k": 3, "gap": 10, "order": "best last"},
+    {**_COINS, "n": 1000, "gap": Fraction("0.4"), "order": "best last"},
+]
 # The gap 1/√(8m) of ETC's lower bound is rational at these m.
 _NORMAL: list[Wishes] = [{"m": 2}, {"m": 18, "n": 10_000}, {"m": 4}, {"m": 5, "order": "best last"}, {"m": 1, "n": 2}]
 
@@ -68,8 +74,8 @@ class Game(RewardModel):
         return [ARMS, LAW, *gap, BIAS, SPACING, ORDER, *space.own.values(), *explore]
 
     @staticmethod
-    def only_simulated(space: Space) -> str:
-        return "" if (policy := _policy(space)).exact_regret or policy.rule else policy.definition
+    def only_simulated(space: Space) -> Sequence[Wishes]:
+        return _LONG if (policy := _policy(space)).rule and policy.simulator else ()
 
     @staticmethod
     def only_exact(space: Space) -> bool:
@@ -181,7 +187,8 @@ class Game(RewardModel):
 
     def __str__(self) -> str:
         player = f"ETC with {counted(self.explore or 0, 'pull')} of each arm, on " * self.stands_in
-        return f"{player}{self.rewards.bandit}{', ties to the first arm' * (self.ties == 'first')}"
+        has_rule = self.ties == "first" and self.rewards.bandit.rewards == "bernoulli"
+        return f"{player}{self.rewards.bandit}{', ties to the first arm' * has_rule}"
 
 
 def has_own_context(term: Term) -> bool:
