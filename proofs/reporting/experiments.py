@@ -8,8 +8,10 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from etc_sim import Bandit, Estimate, MeanTail, best_explore, exact, simulate
+from etc_sim import ETC, Bandit, Estimate, MeanTail, best_explore, exact, simulate
 from proofs import library
+from proofs.numerics.compare import compare
+from proofs.numerics.comparison import PolicyRegret
 from proofs.numerics.plan import plan, textbook_explore
 
 DIGITS = 15
@@ -22,6 +24,17 @@ GAPS = [Decimal(hundredths) / 100 for hundredths in range(1, 101)]
 
 M_HORIZON, M_GAP = 2000, Decimal("0.1")
 SIMULATED_M = range(25, M_HORIZON // 2 + 1, 25)
+
+# Long enough for every bound to be below nΔ, which no policy can exceed.
+TIME_BANDIT, TIME_HORIZON, TIME_RUNS = Bandit.gaussian([0, "-0.5"]), 20_000, 1000
+PROVED_POLICIES = {
+    "ETC": "etc",
+    "Adaptive ETC": "adaptive-etc",
+    "Elimination": "elimination",
+    "UCB": "ucb",
+    "UCB1": "ucb1",
+    "MOSS": "moss",
+}
 
 # Both laws have σ = 1/2, so they share one bound. Each ε is a whole number of successes, so the curves are smooth.
 TAIL_PULLS, TAIL_RUNS = 2500, 10**6
@@ -65,7 +78,18 @@ class TailRow(NamedTuple):
     high: float | None
 
 
-Row = GapRow | ExploreRow | TailRow
+class TimeRow(NamedTuple):
+    policy: str
+    round: int
+    simulated: float
+    stderr: float
+    low: float | None
+    high: float | None
+    bound: float
+    theorem: str
+
+
+Row = GapRow | ExploreRow | TailRow | TimeRow
 
 
 def regret_against_gap() -> list[GapRow]:
@@ -114,6 +138,22 @@ def _deviation(m: int, wrong: float) -> float:
     return (M_HORIZON - 2 * m) * float(M_GAP) * math.sqrt(wrong * (1 - wrong))
 
 
+def regret_against_time() -> list[TimeRow]:
+    compared = compare(TIME_BANDIT, TIME_HORIZON, PROVED_POLICIES, runs=TIME_RUNS)
+    return [row for result in compared.policies for row in _time_rows(result)]
+
+
+def _time_rows(result: PolicyRegret) -> Iterator[TimeRow]:
+    """Regret only grows, so the bound at the horizon holds in every round."""
+    curve, bound = result.curve, result.bound
+    if not (bound and curve.stderr):
+        raise RuntimeError(f"{result.name} has no proved bound, or its runs are not independent")
+    name = f"ETC, m = {result.policy.explore}" if isinstance(result.policy, ETC) else result.name
+    for time, mean, error in zip(curve.rounds, curve.mean, curve.stderr, strict=True):
+        low, high = (result.low, result.high) if time == TIME_HORIZON else (None, None)
+        yield TimeRow(name, time, mean, error, low, high, bound.value, bound.theorem)
+
+
 def tails() -> list[TailRow]:
     return [_tail_row(arm, epsilon, seed) for arm in TAIL_ARMS for seed, epsilon in enumerate(EPSILONS)]
 
@@ -143,6 +183,10 @@ def _columns(run: Estimate | None) -> tuple[float, float, float] | tuple[None, N
 def faults(rows: Sequence[Row]) -> Iterator[str]:
     """Where the three witnesses disagree."""
     for row in rows:
+        if isinstance(row, TimeRow):
+            if row.low is not None and row.bound < row.low:
+                yield f"for {row.policy}, {row.theorem} gives {row.bound:.6g}, below the simulated {row.low:.6g}"
+            continue
         columns = row._asdict()
         place = ", ".join(f"{name} = {columns[name]}" for name in ("rewards", "epsilon", "gap", "m") if name in columns)
         if row.low is not None and row.high is not None and not row.low <= float(row.exact) <= row.high:

@@ -14,6 +14,7 @@ from proofs.reporting.experiments import Row
 FIGURES: dict[str, tuple[Callable[[], Sequence[Row]], Callable[[Figure, Any], None], float]] = {
     "regret-against-gap": (experiments.regret_against_gap, plots.regret_against_gap, 4.4),
     "regret-against-m": (experiments.regret_against_m, plots.regret_against_m, 5.4),
+    "regret-against-time": (experiments.regret_against_time, plots.regret_against_time, 5.4),
     "tail-bound": (experiments.tails, plots.tails, 5.4),
 }
 _KINDS = ("svg", "pdf", "csv")

@@ -11,6 +11,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from etc_sim.support.display import counted
+from proofs.numerics.compare import FALSE_ALARM_RATE
 from proofs.reporting import experiments, graph
 from proofs.reporting.contents import Contents
 from proofs.reporting.entries import Entry
@@ -37,7 +38,7 @@ def render(contents: Contents, stamp: str) -> str:
     links, package = Links(contents), files(__package__)
     templates.filters |= {"counted": counted, "data_uri": _data_uri, "quoted": shlex.quote, "sentence": _sentence}
     templates.filters["anchor"] = links.anchors.__getitem__
-    templates.globals |= {"links": links, "experiments": experiments}
+    templates.globals |= {"links": links, "experiments": experiments, "comparison_false_alarm_rate": FALSE_ALARM_RATE}
     script = (package / "templates" / "page.js").read_text(encoding="utf-8")
     return templates.get_template("page.html").render(
         contents=contents,

@@ -1,6 +1,7 @@
 """Each experiment drawn on an empty matplotlib figure. Lines differ in dash as well as in colour, for print."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,23 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from etc_sim.simulation.tallies import Curve
 from proofs import library
 from proofs.drawing import BLUE, GREEN, INK, ORANGE, RED, title
-from proofs.reporting.experiments import GAP_HORIZON, M_GAP, M_HORIZON, TAIL_PULLS, ExploreRow, GapRow, Row, TailRow
+from proofs.numerics.regret_curves import regret_curves
+from proofs.reporting.experiments import (
+    GAP_HORIZON,
+    M_GAP,
+    M_HORIZON,
+    TAIL_PULLS,
+    TIME_BANDIT,
+    TIME_RUNS,
+    ExploreRow,
+    GapRow,
+    Row,
+    TailRow,
+    TimeRow,
+)
 
 
 def regret_against_gap(figure: Figure, rows: Sequence[GapRow]) -> None:
@@ -44,6 +59,28 @@ def regret_against_m(figure: Figure, rows: Sequence[ExploreRow]) -> None:
     deviation.set(xlabel="Pulls of each arm, $m$", ylabel="Std. deviation", xlim=(0, 1.005 * m[-1]), ylim=(0, None))
     figure.align_ylabels()
     _legend(figure, mean, columns=2)
+
+
+def regret_against_time(figure: Figure, rows: Sequence[TimeRow]) -> None:
+    """The figure of `compare`, on logarithmic axes that make room for the bounds."""
+    bounds = {row.policy: row.bound for row in rows}
+    curves = [(name, _curve([row for row in rows if row.policy == name])) for name in bounds]
+    regret_curves(figure, TIME_BANDIT, TIME_RUNS, curves)
+    [axes] = figure.axes
+    lines = dict(zip(bounds, axes.lines, strict=True))
+    # Bounds come in close pairs, so their labels take turns at the two ends.
+    ends = cycle([(0.02, "left"), (0.99, "right")])
+    for name, (x, end) in zip(sorted(bounds, key=bounds.__getitem__), ends, strict=False):
+        axes.axhline(bounds[name], color=lines[name].get_color(), linestyle=lines[name].get_linestyle(), linewidth=1)
+        axes.annotate(
+            f"Bound: {name}", (x, bounds[name]), xycoords=("axes fraction", "data"), ha=end, va="bottom", size="small"
+        )
+    axes.set(xlim=(10, None), ylim=(2, 2 * max(bounds.values())))
+    axes.set(xscale="log", yscale="log")
+
+
+def _curve(rows: Sequence[TimeRow]) -> Curve:
+    return Curve(*(tuple(getattr(row, name) for row in rows) for name in ("round", "simulated", "stderr")))
 
 
 def tails(figure: Figure, rows: Sequence[TailRow]) -> None:

@@ -1,4 +1,4 @@
-"""The library is proved and the figures drawn once. Between them, their intervals miss with chance at most 3e-13."""
+"""The library is proved and the figures drawn once. Intervals miss an exact value with chance at most 3e-13."""
 
 from unittest.mock import patch
 

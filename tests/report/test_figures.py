@@ -6,7 +6,9 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
+from proofs.numerics.policy_bounds import THEOREMS
 from proofs.reporting.figures import FIGURES
+from tests.report.reading import targets
 from tests.sharing import PROVES_THE_LIBRARY
 
 pytestmark = PROVES_THE_LIBRARY
@@ -50,6 +52,20 @@ def test_regret_against_m_marks_three_choices(mixed):
     best, textbook = chosen["least regret"], chosen["textbook"]
     assert [round(float(best[key]), 2) for key in ("m", "exact", "exact_deviation")] == [246, 44.76, 51.32]
     assert [round(float(textbook[key]), 2) for key in ("m", "exact")] == [644, 66.99]
+
+
+def test_each_proved_policy_stays_under_its_own_bound(mixed, page):
+    last = {row["theorem"]: row for row in table(mixed, "regret-against-time") if row["round"] == "20000"}
+    assert set(last) == {"etc_regret", *THEOREMS.values()} <= set(targets(page.by_id["f.regret-against-time"]))
+    assert all(0 < float(row["simulated"]) < float(row["bound"]) < 20000 * 0.5 for row in last.values())
+    assert float(last["ucb_regret_sigma"]["bound"]) == pytest.approx(3 * 0.5 + 16 * math.log(20000) / 0.5)
+    assert float(last["moss_regret"]["bound"]) == pytest.approx(39 * math.sqrt(2 * 20000) + 0.5)
+
+
+def test_a_bound_below_its_policys_interval_fails_the_report(library):
+    [drawing] = [drawing for drawing in library.drawings if drawing.name == "regret-against-time"]
+    [problem] = replace(drawing, rows=[drawing.rows[-1]._replace(low=1e4)]).problems
+    assert "for MOSS, moss_regret gives 7800.5" in problem
 
 
 @pytest.mark.parametrize("rewards", ["gaussian", "bernoulli"])
