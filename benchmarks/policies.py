@@ -16,8 +16,8 @@ from proofs import compare
 
 SIZES = ((100, 10**5), (10**4, 1000))  # Runs and rounds.
 REPEATS = 3
-# A plain loop of these takes microseconds a round, so it plays one run in so many, and its time is scaled up.
-THINNED = {"kl-ucb": 50, "thompson-beta": 5}
+ON_COINS = ("kl-ucb", "thompson-beta")
+THINNING = 10  # The slowest plain loops play one run in so many, and their time is scaled up.
 
 inlined = numba.njit(inline="always", error_model="numpy")
 
@@ -102,10 +102,11 @@ def timed(*versions):
 
 
 def measure(name, k):
-    coins, means = name in THINNED, 0.95 - np.arange(k) / k * (0.9 if name in THINNED else 1)
+    coins, means = name in ON_COINS, np.arange(k, 0, -1) / k - 0.05
     bandit = (Bandit.bernoulli if coins else Bandit.gaussian)(means)
     policy = "thompson" if name.startswith("thompson") else name
-    plain, rng, thinning = plain_loop(name, coins), np.random.Generator(np.random.SFC64(0)), THINNED.get(name, 1)
+    plain, rng = plain_loop(name, coins), np.random.Generator(np.random.SFC64(0))
+    thinning = THINNING if coins or k == 100 else 1
     plain(means, 1000, 1, rng), compare(bandit, 1000, policy, runs=1)  # Both compile.
     for runs, n in SIZES:
         ours = partial(compare, bandit, n, policy, runs=runs)

@@ -22,11 +22,13 @@ def kl_ucb(run: Run) -> int:
     for _ in range(HALVINGS):
         q, reaching = (low + high) / 2, 0
         log_win, log_loss = log(q), log(1 - q)
-        for arm in range(run.k - 1, -1, -1):
+        for arm in range(run.k):
             p = run.means[arm]
             divergence = -entropies[arm] - p * log_win - (1 - p) * log_loss
             if q <= p or run.pulls[arm] * divergence <= level:
-                leader, reaching = arm, reaching + 1
+                # Floats cannot tell indices near 1 apart, but the means still can.
+                leader = arm if not reaching or p > run.means[leader] else leader
+                reaching += 1
         if reaching == 1:
             break
         low, high = (q, high) if reaching else (low, q)

@@ -83,7 +83,7 @@ def try_out(policy: Policy, bandit: Bandit, horizon: int) -> None:
 
 
 def policy_job(bandit: Bandit, policy: Policy, checkpoints: Integers, runs: int, seed: int) -> chunks.Job:
-    """Its totals are a RegretTally. The last checkpoint is the horizon, and the others do not change the result."""
+    """Its totals are a RegretTally. The last checkpoint is the horizon, and the others do not change the runs."""
     horizon = int(checkpoints[-1])
     worst = horizon * max(bandit.gaps) or 1
     losses = np.array([float(gap / worst) for gap in bandit.gaps])

@@ -44,7 +44,7 @@ class RegretTally(NamedTuple):
         runs, first = len(regrets), _whole(regrets[0], BITS)
         regrets -= regrets[0].copy()
         excess = _whole(regrets.sum(axis=0), BITS)
-        squares = _whole(np.einsum("ij,ij->j", regrets, regrets), 2 * BITS) + first * (2 * excess + runs * first)
+        squares = _whole(np.square(regrets, out=regrets).sum(axis=0), 2 * BITS) + first * (2 * excess + runs * first)
         histogram = Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
         # ETC may play 10¹⁸ rounds in each run.
         total_pulls = pulls.sum(axis=0, dtype=object if runs * int(pulls.max()) >= 2**63 else None).astype(object)

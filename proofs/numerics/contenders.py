@@ -97,7 +97,7 @@ def _respelt(text: str) -> str:
     word, colon, rest = (part.strip() for part in text.partition(":"))
     letters = re.sub(r"[\s_\-‐-―−]", "", word.lower())
     name = _SPELLINGS.get(letters)
-    if ".py" in text.lower() or (colon and (not name or rest.isidentifier())):
+    if ".py" in text.lower() or (colon and not name):
         return text.strip()
     if not name:
         close = [f"did you mean {_SPELLINGS[each]}? " for each in difflib.get_close_matches(letters, _SPELLINGS, n=1)]

@@ -44,6 +44,15 @@ def test_the_command_gives_the_same_result_on_the_cluster(cluster, capsys):
     assert command(capsys, f"{arguments} --scheduler {cluster.scheduler_address}") == command(capsys, arguments)
 
 
+def test_compare_gives_the_same_result_on_workers_that_lack_the_users_file(cluster, capsys, tmp_path):
+    (file := tmp_path / "only_here.py").write_text(
+        "def at_random(k, horizon, runs, rng):\n    while True:\n        yield rng.integers(k, size=runs)\n"
+    )
+    policies = f"--policy ucb --policy epsilon-greedy --policy {file}:at_random"
+    arguments = f"compare --means 0,-0.2 --horizon 200 --runs 20000 {policies} --json"
+    assert command(capsys, f"{arguments} --scheduler {cluster.scheduler_address}") == command(capsys, arguments)
+
+
 def test_a_client_is_not_mistaken_for_an_executor(cluster):
     with distributed.Client(cluster, set_as_default=False) as client, pytest.raises(InputError, match="get_executor"):
         run(executor=client)
