@@ -96,11 +96,11 @@ class Hunt:
             return None
         self._proofs.add(goals)
         facts = []
-        for goal in goals:
+        for goal in reversed(goals):  # The last is what is hunted, and as a rule the one that fails.
             if (fact := prover.prove(goal, [], prover.ELEMENTARY, deadline)) is None:
                 return None
             facts.append(fact)
-        return Witness(full, tuple(facts))
+        return Witness(full, tuple(reversed(facts)))
 
     def _first_certain(self, points: Iterable[Point]) -> Point | None:
         for point in points:
