@@ -78,10 +78,10 @@ def test_a_guard_that_plainly_holds_is_no_burden():
     assert [text(claim) for claim, _ in context.known()] == ["k ≥ 2", "x·exp(y) > 0"]
 
 
-@pytest.mark.exhaustive
-def test_stirlings_step():
+@pytest.mark.parametrize("integers", [[], ["k"]])
+def test_a_limit_keeps_the_hypotheses_that_define_its_terms(integers):
     claim = "log(k*e*sqrt(k-1)*((k-1)/e)^(k-1)) <= log(e*sqrt(k)*(k/e)^k)"
-    assert axioms_used(claim, ["k >= 2"], levels=[FULL]) is not None
+    assert axioms_used(claim, ["k >= 2"], integers, levels=[FULL]) is not None
 
 
 def test_integers_have_gaps():

@@ -7,6 +7,7 @@ from functools import cached_property
 from proofs.kernel.sorts import REAL
 from proofs.kernel.terms import AND, EQ, LE, LT, NOT, OR, Const, Lambda, Number, Term, Var, fresh
 from proofs.language.constants import implies
+from proofs.language.domains import guards
 from proofs.language.structure import arguments, head_of, subterms
 from proofs.prover.algebra.context import Context
 from proofs.prover.calculus.derivatives import differentiable, increases, slope, varied
@@ -125,8 +126,11 @@ class _Stretch:
         on_the_way, there, here = supposed(way.on_the_way), function.at(way.point), function.at(function.x)
         ordered, *rest = laws.conjuncts(on_the_way)
         floor = way.floor(there, function.scale)
+        few = _needed(floor, known := [*self.known, ordered, *rest])
+        far = function.context.other(few, floor)  # No sample shows that log(y − 1) needs more than y ≥ 1.
+        is_defined = few == known or all(far.holds(guard.condition) for guard in guards(floor))
         with function.context.budget.at_most(LIMIT_WORK):
-            tail = self.prove(floor, _needed(floor, [*self.known, ordered, *rest]))
+            tail = self.prove(floor, few if is_defined else known)
         if not (tail and (rise := self.rise(way.point, ordered, sign, on_the_way))):
             return None
         lower = _unsigned(there, here, direction=self.direction).given(rise)
