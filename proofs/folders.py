@@ -71,9 +71,13 @@ class Folder:
                 self._refuse_stranger(name, {*self._stamp(), _digest(content)})
             self.path.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(dir=self.path, prefix=".banditproof-") as aside:
-                for name, content in contents.items():
-                    Path(aside, name).write_bytes(content)
-                return [Path(aside, name).replace(self.path / name) for name in contents]
+                # A file that is already right keeps its time, so that make need not work on it again.
+                new = [name for name, content in contents.items() if content != _plain_content(self.path / name)]
+                for name in new:
+                    Path(aside, name).write_bytes(contents[name])
+                for name in new:
+                    Path(aside, name).replace(self.path / name)
+        return [self.path / name for name in contents]
 
     def _stamp(self) -> list[str]:
         found = _STAMP.search(_plain_content(self.path / self.page) or b"")

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from proofs.claims.trusted.verdict import Best, Verdict
-from proofs.claims.workers import decide_by
+from proofs.claims.workers import Decide
 from proofs.kernel.sorts import INT
 from proofs.kernel.terms import Number, Var
 from proofs.language.parsing import Claim
@@ -26,9 +26,9 @@ _GLANCE = 1_500  # Evaluations.
 _FAILING = ("refuted", "undefined")
 
 
-def best_constant(deadline: float, claim: Claim, constant: Var, certify: bool) -> Verdict:
+def best_constant(deadline: float, claim: Claim, constant: Var, decide: Decide) -> Verdict:
     """The verdict at the best value that is proved before the deadline, or else `unknown`."""
-    search = _Search(deadline, claim, constant, certify)
+    search = _Search(deadline, claim, constant, decide)
     search.run()
     return search.result()
 
@@ -36,8 +36,8 @@ def best_constant(deadline: float, claim: Claim, constant: Var, certify: bool) -
 class _Search:
     """Bisects by glances, which only look for a counterexample, and then checks the other end in full."""
 
-    def __init__(self, deadline: float, claim: Claim, constant: Var, certify: bool) -> None:
-        self._deadline, self._claim, self._constant, self._certify = deadline, claim, constant, certify
+    def __init__(self, deadline: float, claim: Claim, constant: Var, decide: Decide) -> None:
+        self._deadline, self._claim, self._constant, self._decide = deadline, claim, constant, decide
         self._whole, self._effort = constant.sort == INT, _GLANCE
         self._verdicts: dict[Decimal, Verdict] = {}
 
@@ -74,7 +74,7 @@ class _Search:
             claim = self._claim.substituted({self._constant: Number(Fraction(value))})
             # The last seconds are not split, since a verdict takes some time to start.
             deadline = min(time.monotonic() + max(share * self._seconds_left, 3), self._deadline)
-            self._verdicts[value] = decide_by(deadline, claim, self._certify, glance)
+            self._verdicts[value] = self._decide(deadline, claim, glance=glance)
         if not glance and self._state(value) == "fails":  # The glances were too brief to be believed.
             self._verdicts = {at: seen for at, seen in self._verdicts.items() if seen.status != "unknown"}
             self._effort *= 4

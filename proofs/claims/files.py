@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import get_args
 
 from etc_sim.support.display import Displayed, counted
 from etc_sim.support.machine import cores
 from proofs.claims.trusted.verdict import Status
-from proofs.claims.workers import decide_by
+from proofs.claims.workers import Decide
 from proofs.language.parsing import Claim, ReadingError
 from proofs.processes import Inbox
 
@@ -47,6 +47,7 @@ class CheckedFile(Displayed):
     """The verdict on each claim of a file, in order. It is `ok`, and true, only if all are proved."""
 
     claims: tuple[Line, ...]
+    _written: str = field(default="", repr=False, compare=False)
 
     @property
     def ok(self) -> bool:
@@ -59,7 +60,8 @@ class CheckedFile(Displayed):
         counts = Counter(claim.status for claim in self.claims)
         parts = [f"{counts[status]} {status}" for status in get_args(Status) if counts[status]]
         parts += [f"{counts['error']} not read"] * ("error" in counts)
-        return "\n".join([*map(str, self.claims), "", f"{counted(len(self.claims), 'claim')}: {', '.join(parts)}."])
+        totals = f"{counted(len(self.claims), 'claim')}: {', '.join(parts)}."
+        return "\n\n".join(filter(None, ["\n".join(map(str, self.claims)), self._written, totals]))
 
 
 def claims_in(file: str | os.PathLike[str]) -> dict[int, str]:
@@ -89,12 +91,12 @@ def decide_each(
     lines: dict[int, str],
     read: Callable[[str], Claim],
     timeout: float,
-    certify: bool,
+    decide: Decide,
     progress: Callable[[int, int], None],
 ) -> CheckedFile:
     inboxes = {number: Inbox() for number in lines}
 
-    def decide(number: int) -> Line:
+    def settle(number: int) -> Line:
         deadline = time.monotonic() + timeout
         try:
             if "\ufffd" in lines[number]:
@@ -102,12 +104,12 @@ def decide_each(
             claim = read(lines[number])
         except ValueError as error:
             return Line(number, "error", None, None, str(error))
-        found = decide_by(deadline, claim, certify, inbox=inboxes[number])
+        found = decide(deadline, claim, inbox=inboxes[number])
         return Line(number, found.status, found.read_as, found.witness, found.explanation, found.oracles)
 
     pool = ThreadPoolExecutor(cores())  # Each thread waits for a worker process.
     try:
-        pending = set(futures := [pool.submit(decide, number) for number in lines])
+        pending = set(futures := [pool.submit(settle, number) for number in lines])
         while pending:
             progress(len(lines) - len(pending), len(lines))
             pending = wait(pending, 0.25, FIRST_COMPLETED).not_done  # On Windows, Ctrl-C cannot break a wait.

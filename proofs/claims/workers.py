@@ -5,16 +5,19 @@ import os
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from proofs.claims.trusted.verdict import Verdict
+from proofs.coq.pieces import Development
 from proofs.kernel import record
 from proofs.language.parsing import Chain, Claim
 from proofs.language.ranges import index_names, name_indices
 from proofs.processes import Child, Ended, Inbox, receive
+
+Decide = Callable[..., Verdict]  # `decide_by`, with the options that all the claims of one call share.
 
 _MAX_IDLE = 4
 _MAX_MEMORY = 2**31  # Bytes, for a worker and for its solver.
@@ -25,20 +28,28 @@ _idle: dict[int, list[Child]] = defaultdict(list)  # By owner, because a fork mu
 
 
 def decide_by(
-    deadline: float, claim: Claim, certify: bool = False, glance: int = 0, inbox: Inbox | None = None
+    deadline: float,
+    claim: Claim,
+    certify: bool = False,
+    glance: int = 0,
+    inbox: Inbox | None = None,
+    for_coq: dict[str, Development] | None = None,
 ) -> Verdict:
     """The last verdict that a worker gives before the deadline, which is a reading of `time.monotonic`.
 
     A `glance` is a search of so many evaluations, with little proof. A ChildProcessError in the `inbox` stops the work.
+    `for_coq` gains the proof, under the claim as it was read.
     """
     verdict, cause = Verdict("unknown", str(claim), None, "Nothing was settled."), ""
-    idle, inbox, worker, objects = _idle[os.getpid()], inbox or Inbox(), None, 0
+    idle, inbox, worker, proof, objects = _idle[os.getpid()], inbox or Inbox(), None, None, 0
     try:
-        (worker := _hire(idle)).call((claim, deadline, certify, glance), inbox)
+        (worker := _hire(idle)).call((claim, deadline, certify, glance, for_coq is not None), inbox)
         while (item := receive(inbox, deadline)) is not None:
             match item:
                 case Verdict():
                     verdict = item
+                case Development():
+                    proof = item
                 case Warning():
                     warnings.warn(item, stacklevel=3)
                 case Ended(status):
@@ -55,6 +66,8 @@ def decide_by(
     finally:
         if worker:
             worker.close()
+    if proof and for_coq is not None:
+        for_coq[verdict.read_as] = proof
     return replace(verdict, explanation=verdict.explanation + cause) if verdict.status == "unknown" else verdict
 
 

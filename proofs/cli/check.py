@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from proofs.cli.shared import CertifyFlag, JsonFlag, print_result, progress_bar
+from proofs.cli.shared import CertifyFlag, CoqFolder, JsonFlag, print_result, progress_bar
 
 # Of a file's statuses, the first here decides.
 _EXIT_STATUS = {"error": 2, "refuted": 1, "undefined": 1, "vacuous": 1, "unknown": 3, "proved": 0}
@@ -23,7 +23,8 @@ def check(
         list[str] | None, typer.Option(metavar="NAME", help="A variable that is an integer. Repeatable.")
     ] = None,
     timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="The hard time limit: 10 a claim, or 60 with --certify or --best.")
+        float,
+        typer.Option(metavar="SECONDS", help="Hard limit: 10 a claim, or 60 with --certify, --coq or --best."),
     ] = 10,
     certify: CertifyFlag = False,
     as_json: JsonFlag = False,
@@ -33,6 +34,7 @@ def check(
     file: Annotated[
         str | None, typer.Option(metavar="CLAIMS.txt", help="Check one claim a line. Standard input is -.")
     ] = None,
+    coq: CoqFolder = None,
 ) -> None:
     """Prove or refute an inequality."""
     from proofs import claims
@@ -49,11 +51,11 @@ def check(
     source = context.get_parameter_source("timeout")
     limit = {} if source and source.name == "DEFAULT" else {"timeout": timeout}
     if file is None:
-        verdict = claims.check(words[0], given, integer, **limit, certify=certify, best=best)
+        verdict = claims.check(words[0], given, integer, **limit, certify=certify, best=best, coq=coq)
         print_result(verdict, as_json)
         raise typer.Exit(_EXIT_STATUS[verdict.status])
     with progress_bar("checking") as progress:
-        checked = claims.check_file(file, given, integer, **limit, certify=certify, progress=progress)
+        checked = claims.check_file(file, given, integer, **limit, certify=certify, progress=progress, coq=coq)
     print_result(checked, as_json)
     statuses = {claim.status for claim in checked.claims}
     raise typer.Exit(next(code for status, code in _EXIT_STATUS.items() if status in statuses))

@@ -14,6 +14,9 @@ from proofs.console import print_text
 CertifyFlag = Annotated[
     bool, typer.Option("--certify", help="Find a certificate for every step, so that z3 is not believed.")
 ]
+CoqFolder = Annotated[
+    str | None, typer.Option(metavar="DIR", help="Certify, and write the proofs in this folder as a Coq project.")
+]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 

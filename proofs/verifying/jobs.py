@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from proofs.coq.pieces import Development
 from proofs.crosscheck.checks import EXEMPT, cross_check, library_checks, why_unchecked
 from proofs.crosscheck.conjectures import attack
 from proofs.crosscheck.results import Check, ConjectureResult
@@ -16,12 +17,14 @@ from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Derivation, Theorem
 from proofs.tactics.transcript import line
 from proofs.verifying.areas import AREA_OF
+from proofs.verifying.exporting import exported
 from proofs.verifying.loading import foreign_axioms, load_file, load_library
 from proofs.verifying.naming import Selection, selected
 from proofs.verifying.results import DERIVED, Result, TheoremResult
 
-Job = Callable[[], Sequence[Result | Selection]]
-Finished = tuple[int, int, Sequence[Result | Selection]]  # A job's place, the number of jobs, and what it found.
+Found = Result | Selection | Development
+Job = Callable[[], Sequence[Found]]
+Finished = tuple[int, int, Sequence[Found]]  # A job's place, the number of jobs, and what it found.
 
 
 def prove(theorem: Theorem, mode: Mode = USUAL) -> TheoremResult:
@@ -65,12 +68,13 @@ def examine(statement: Statement, mode: Mode = USUAL) -> tuple[TheoremResult | C
     return result, []
 
 
-def of_library(backwards: bool, mode: Mode = USUAL, only: Sequence[str] = ()) -> Iterator[Finished]:
+def of_library(backwards: bool, mode: Mode = USUAL, only: Sequence[str] = (), coq: bool = False) -> Iterator[Finished]:
     areas = {theorem: AREA_OF[topic.name] for topic in load_library(only) for theorem in topic.theorems}
     theorems, selection = selected(only, [*areas])
     proofs: list[Job] = [partial(_from_library, theorem, areas[theorem], mode) for theorem in theorems]
     checks: list[Job] = [partial(library_checks, theorem) for theorem in theorems if theorem.label]
-    return run_jobs([lambda: [selection], *proofs, *checks], backwards=backwards)
+    export: list[Job] = [partial(for_coq, theorems, mode)] if coq else []
+    return run_jobs([lambda: [selection], *proofs, *checks, *export], backwards=backwards)
 
 
 def _from_library(theorem: Theorem, area: str, mode: Mode) -> list[Result]:
@@ -82,13 +86,14 @@ def _from_library(theorem: Theorem, area: str, mode: Mode) -> list[Result]:
     return [replace(result, message=result.message or why_unchecked(theorem)) if theorem.name in EXEMPT else result]
 
 
-def of_file(file: Path, name: str, mode: Mode, only: Sequence[str] = ()) -> Iterator[Finished]:
+def of_file(file: Path, name: str, mode: Mode, only: Sequence[str] = (), coq: bool = False) -> Iterator[Finished]:
     source = load_file(file, name)
     statements, selection = selected(only, [*source.theorems, *source.conjectures])
     # A theorem that could not be stated is known by its name. If it was not asked for, it is one of the file's errors.
     failures = [f if isinstance(f, str) or not only or f.name in only else f.message for f in source.failures]
     unstated = Selection(frozenset(f.name for f in failures if not isinstance(f, str)), [])
     jobs: list[Job] = [partial(_quoted, statement, mode) for statement in statements]
+    jobs += [partial(for_coq, statements, mode)] if coq else []
     return run_jobs([lambda: [selection, unstated], *jobs, lambda: failures])
 
 
@@ -96,6 +101,11 @@ def _quoted(statement: Statement, mode: Mode) -> list[Result]:
     """Python and sympy may have changed a statement before we saw it, so its author is shown what was checked."""
     verdict, checks = examine(statement, mode)
     return [replace(verdict, statement=statement._text), *checks]
+
+
+def for_coq(statements: Sequence[Statement], mode: Mode) -> list[Development]:
+    proved = [each for each in statements if isinstance(each, Theorem) and prove(each, mode).status == "proved"]
+    return [exported(proved, mode)]
 
 
 def run_jobs(jobs: Sequence[Job], *, backwards: bool = False) -> Iterator[Finished]:

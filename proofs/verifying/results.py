@@ -53,6 +53,7 @@ class Verification(Displayed):
     errors: tuple[str, ...]
     _whole_library: bool = field(default=False, repr=False, compare=False)
     _verbose: bool = field(default=False, repr=False, compare=False)
+    _written: str = field(default="", repr=False, compare=False)
 
     @classmethod
     def _of(cls, results: Iterable[Result], *, whole_library: bool, verbose: bool) -> Self:
@@ -97,6 +98,7 @@ class Verification(Displayed):
             *self.errors,
             *(theorem.message for theorem in listed),
             self._oracles(),
+            self._written,
             f"{_MORE}\n" * is_brief + self._summary(),
         ]
         return "\n\n".join(filter(None, parts))

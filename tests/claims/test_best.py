@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from proofs import Verdict, check
 from proofs.claims import best as search
+from proofs.claims import checking
 from proofs.language.evaluation import truth
 from tests.cases import load
 from tests.commands import run
@@ -39,12 +40,12 @@ def test_a_labelled_constant_is_bracketed(case):
 def planted(monkeypatch):
     """Decides claims without variables in this process. A glance sees no failure where its last given is false."""
 
-    def decide(deadline, claim, certify, glance):
+    def decide(deadline, claim, glance, **options):
         status = "proved" if truth(claim.statement.term) else "refuted"
         is_hidden = claim.givens and not truth(claim.givens[-1].term) and 0 < glance <= search._GLANCE
         return Verdict("unknown" if is_hidden else status, str(claim), None, "")
 
-    monkeypatch.setattr(search, "decide_by", decide)
+    monkeypatch.setattr(checking, "decide_by", decide)
 
 
 @pytest.mark.usefixtures("planted")
@@ -73,11 +74,11 @@ def test_a_counterexample_that_the_glances_miss_moves_the_bracket():
 
 
 def test_a_value_that_cannot_be_proved_widens_the_bracket(monkeypatch):
-    def decide(deadline, claim, certify, glance):
+    def decide(deadline, claim, glance, **options):
         value = claim.statement.sides[0].value
         return Verdict("refuted" if value < 3 else "proved" if value > 3.2 else "unknown", str(claim), None, "")
 
-    monkeypatch.setattr(search, "decide_by", decide)
+    monkeypatch.setattr(checking, "decide_by", decide)
     verdict = check("C >= 3", best="C")
     assert (verdict.best.proved, verdict.best.refuted) == ("3.29", "2.999")
     assert "At 3 it was neither proved nor refuted" in verdict.explanation
@@ -86,13 +87,13 @@ def test_a_value_that_cannot_be_proved_widens_the_bracket(monkeypatch):
 def test_a_round_value_is_tried_when_glances_are_slow_and_blind(monkeypatch):
     now = [0]
 
-    def decide(deadline, claim, certify, glance):
+    def decide(deadline, claim, glance, **options):
         now[0] += 3
         value = claim.statement.sides[0].value
         status = "refuted" if value < (1.9 if glance else 2) else "unknown" if glance else "proved"
         return Verdict(status, str(claim), None, "")
 
-    monkeypatch.setattr(search, "decide_by", decide)
+    monkeypatch.setattr(checking, "decide_by", decide)
     monkeypatch.setattr("time.monotonic", lambda: now[0])
     best = check("C >= 2", best="C").best
     assert (best.proved, best.refuted) == ("2", "1.999")

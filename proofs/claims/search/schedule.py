@@ -9,7 +9,7 @@ from functools import partial
 
 from proofs import prover
 from proofs.certifying.facts import certified
-from proofs.claims.search import targets
+from proofs.claims.search import for_coq, targets
 from proofs.claims.search.driver import Hunt
 from proofs.claims.search.space import Space
 from proofs.claims.trusted.certify import Gate
@@ -17,7 +17,9 @@ from proofs.claims.trusted.conditions import for_series
 from proofs.claims.trusted.explaining import named
 from proofs.claims.trusted.points import Root, Witness
 from proofs.claims.trusted.verdict import Verdict
+from proofs.coq.pieces import Development
 from proofs.kernel.rules import assume
+from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import FALSE, Term
 from proofs.language.domains import Guard
 from proofs.language.evaluation import MAX_TERMS, EvaluationError, truth
@@ -27,27 +29,31 @@ from proofs.oracle.solver import SolverError
 from proofs.processes import send
 from proofs.prover import ELEMENTARY, FULL, QUICK
 
+Receiver = Callable[[Development], None]
+
 _MARGIN = 0.3  # Seconds kept back, so that as a rule the worker need not be killed.
 _THOROUGH = 12_000  # Evaluations.
 _MAX_TERMS = 20_000  # A longer sum is left to the prover.
 _METHODS = {QUICK: "arithmetic", ELEMENTARY: "arithmetic and elementary bounds", FULL: "any method"}
 
 
-def serve(claim: Claim, deadline: float, certify: bool, glance: int) -> Iterator[Verdict | int]:
-    """What a worker sends: each verdict, each warning of a fault, and last the number of objects that it holds."""
+def serve(claim: Claim, deadline: float, certify: bool, glance: int, coq: bool) -> Iterator[Verdict | int]:
+    """What a worker sends: verdicts, a proof for Coq, warnings of faults, and last how many objects it holds."""
     sys.setrecursionlimit(5_000)
     MAX_TERMS.set(_MAX_TERMS)
     warnings.simplefilter("always", RuntimeWarning)
     warnings.showwarning = lambda message, kind, *where: send(message) if kind is RuntimeWarning else None
     try:
-        yield from verdicts(claim, deadline, certify=certify, glance=glance)
+        yield from verdicts(claim, deadline, certify=certify, glance=glance, to_coq=send if coq else None)
     except Exception as error:  # A ValueError must not pass for bad input.
         _warn_of(error)
     yield sys.getallocatedblocks()
 
 
-def verdicts(claim: Claim, deadline: float, *, certify: bool = False, glance: int = 0) -> Iterator[Verdict]:
-    """What is known after each stage. The last is the answer."""
+def verdicts(
+    claim: Claim, deadline: float, *, certify: bool = False, glance: int = 0, to_coq: Receiver | None = None
+) -> Iterator[Verdict]:
+    """What is known after each stage. The last is the answer. `to_coq` gets the proof before it is called proved."""
     case = _Case(claim, deadline - min(_MARGIN, (deadline - time.monotonic()) / 10))
     settle_doubts = partial(case.hunt, Hunt.by_proof, 0.15)
     stages: list[Callable[[], None]] = [
@@ -79,11 +85,11 @@ def verdicts(claim: Claim, deadline: float, *, certify: bool = False, glance: in
             case.obstacle = f"One stage failed with {error!r:.200}"
             _warn_of(error)
         verdict = case.so_far()
-        yield _uncertified(verdict) if certify and verdict.oracles else verdict
+        yield _uncertified(verdict) if certify and verdict.oracles else case.handed_over(verdict, to_coq)
         if case.settled or case.out_of_time:
             break
     if certify and verdict.oracles and not (verdict := case.with_certificates()).oracles:
-        yield verdict
+        yield case.handed_over(verdict, to_coq)
 
 
 def _uncertified(verdict: Verdict) -> Verdict:
@@ -208,6 +214,14 @@ class _Case:
 
     def with_certificates(self) -> Verdict:
         return self._plea(replace(self._gate, restated=certified))
+
+    def handed_over(self, verdict: Verdict, to_coq: Receiver | None) -> Verdict:
+        try:
+            if verdict and to_coq:
+                to_coq(for_coq.exported(self._claim, self._facts))
+        except (KernelError, RecursionError, MemoryError) as error:
+            return Verdict("unknown", verdict.read_as, None, f"It is proved, but not in a form for Coq: {error!r:.200}")
+        return verdict
 
     def so_far(self) -> Verdict:
         if self._answer is not None:

@@ -4,6 +4,7 @@
 Require Import Bool List QArith Qabs Qreals Lra Classical.
 From Banditproof Require Import Language Rules.
 Export ListNotations.
+Open Scope list_scope.
 Open Scope R_scope.
 
 Inductive expression :=
