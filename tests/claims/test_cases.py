@@ -15,10 +15,12 @@ def checked(case):
 
 
 def holds(text, witness):
-    """A claim in Python's syntax, by mpmath. Sides that agree to 300 digits count as equal."""
+    """A claim in Python's syntax but for ^, by mpmath. Sides that agree to 300 digits count as equal."""
     mp = oracle.mp
     names = oracle.SMOOTH | oracle.GUARDED | {name: oracle.real(oracle.read(value)) for name, value in witness.items()}
     names |= {"Max": max, "Min": min, "Abs": abs, "floor": mp.floor, "ceiling": mp.ceil, "pi": mp.pi, "mpf": mp.mpf}
+    names |= {"ceil": mp.ceil, "e": mp.e}
+    text = text.replace("^", "**")
     left, relation, right = re.split(r" ([<>=]=?) ", re.sub(r"(?<![\w.])[\d.]+", r"mpf('\g<0>')", text))
     left, right = eval(left, names), eval(right, names)
     equal = abs(left - right) <= mpmath.mpf(10) ** -300 * (abs(left) + abs(right))
