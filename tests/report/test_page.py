@@ -1,4 +1,5 @@
 import re
+import shlex
 from dataclasses import replace
 
 import pytest
@@ -9,8 +10,9 @@ from proofs.crosscheck.results import Check
 from proofs.reporting.contents import Contents
 from proofs.reporting.entries import Chapter, Entry
 from proofs.reporting.page import HEADLINES, render
+from tests import commands
 from tests.report.reading import Page, targets, words
-from tests.sharing import PROVES_THE_LIBRARY
+from tests.sharing import PROVES_THE_LIBRARY, in_this_process
 
 pytestmark = PROVES_THE_LIBRARY
 
@@ -109,6 +111,14 @@ def test_a_theorem_says_what_it_trusts_and_how_to_check_it_in_coq(page):
     assert set(targets(trust)) == {*theorems.markov.axioms, "s.coq"}
     assert words(trust).endswith("banditproof verify --only markov --coq DIR")
     assert "This report did not run Coq" in words(page.by_id["s.axioms"])
+
+
+def test_a_theorems_command_exports_it(page, capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    _, *arguments = shlex.split(words(page.by_id["markov"].find(".//code[@class='command']")))
+    with in_this_process():
+        assert commands.run(capsys, *arguments)[0] == 0
+    assert "Theorem markov :" in (tmp_path / "DIR" / "Statements.v").read_text(encoding="utf-8")
 
 
 def test_a_users_theorem_names_its_solver_and_its_file(tmp_path):
