@@ -10,24 +10,28 @@ from etc_sim.support.inputs import InputError, exact_number
 
 @compilable
 def elimination(run: Run, sigma: float, level: float) -> int:
-    dropped = run.notes
-    if run.t <= run.k:
-        return run.t - 1
-    for arm in range(run.last + 1, run.k):
-        if not dropped[arm]:
-            return arm
+    dropped, following = run.notes, _next_live(run, run.last + 1) if run.t > 1 else 0
+    if following < run.k:
+        return following
     # A sweep has ended, so all live arms have as many pulls as the last one.
-    best, margin = -inf, sigma * sqrt(4 * level / run.pulls[run.last])
+    best, worst, margin = -inf, inf, sigma * sqrt(4 * level / run.pulls[run.last])
     for arm in range(run.k):
         if not dropped[arm]:
-            best = max(best, run.means[arm])
-    first = run.k
-    for arm in range(run.k):
-        if dropped[arm] or best - run.means[arm] > margin:
-            dropped[arm] = True
-        else:
-            first = min(first, arm)
+            best, worst = max(best, run.means[arm]), min(worst, run.means[arm])
+    if best - worst > margin:
+        for arm in range(run.k):
+            if best - run.means[arm] > margin:
+                dropped[arm] = True
+    first = _next_live(run, 0)
     return STAY if first == run.last else first
+
+
+@compilable
+def _next_live(run: Run, arm: int) -> int:
+    """The first from `arm` on, or k if there is none."""
+    while arm < run.k and run.notes[arm]:
+        arm += 1
+    return arm
 
 
 @dataclass(frozen=True, kw_only=True)

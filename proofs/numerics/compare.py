@@ -20,7 +20,6 @@ from proofs.numerics.contenders import Contender, Request, blaming, contenders
 from proofs.numerics.policy_bounds import proved_bound
 
 FALSE_ALARM_RATE = 1e-3
-STEPS = 100
 FILES = {kind: f"regret.{kind}" for kind in ("svg", "pdf", "csv")}
 
 
@@ -83,5 +82,6 @@ def _simulated(
 
 def _checkpoints(horizon: int) -> tuple[int, ...]:
     """Even steps, and before the first the powers of two, where the curves are steepest."""
-    even = {-(-horizon * step // STEPS) for step in range(1, STEPS + 1)}
+    steps = 50 if horizon < 10_000 else 200  # A step costs as much as a round or two.
+    even = {-(-horizon * step // steps) for step in range(1, steps + 1)}
     return tuple(sorted(even | {2**power for power in range(min(even).bit_length())}))
