@@ -69,19 +69,18 @@ def many_rounds(rule: Rule) -> Callable[..., bool]:
         n, k, all_stay = checkpoints[-1], len(arms.means), True
         for row in range(len(runs.last)):
             pulls, totals, means, notes = runs.pulls[row], runs.totals[row], runs.means[row], runs.notes[row]
-            played, last, stays = start, runs.last[row], False
+            played, last, winners, stays = start, runs.last[row], runs.winners[row], False
             for place, checkpoint in enumerate(checkpoints):
                 until = min(checkpoint, stop)
                 if until <= played:
                     continue
-                while played < until and not stays:
-                    arm = rule(
-                        Run(played + 1, n, k, last, pulls, totals, means, notes, runs.winners[row], rng), *settings
-                    )
-                    stays = arm == STAY
-                    if not stays:
-                        _record(pulls, totals, means, arm, _reward(arms, arm, noise))
-                        played, last = played + 1, arm
+                while played < until:
+                    arm = rule(Run(played + 1, n, k, last, pulls, totals, means, notes, winners, rng), *settings)
+                    if arm < 0:  # STAY. Put so, it also spares numba its checks for negative indices.
+                        stays = True
+                        break
+                    _record(pulls, totals, means, arm, _reward(arms, arm, noise))
+                    played, last = played + 1, arm
                 pulls[last] += until - played
                 played = until
                 regrets[row, place] = _dot(pulls, arms.losses)
