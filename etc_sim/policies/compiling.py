@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from pickle import UnpicklingError
@@ -29,8 +30,12 @@ def run_compiled(loop: Loop, rule: Rule, *arguments: Any) -> Any:
 
 
 def _compile(loop: Loop, rule: Rule, arguments: tuple[Any, ...]) -> Any:
-    import numba
-    from numba.extending import register_jitable
+    try:
+        import numba
+        from numba.extending import register_jitable
+    except ImportError as error:
+        warnings.warn(f"without numba, policies play hundreds of times more slowly: {error}", stacklevel=1)
+        return loop(rule)
 
     while COMPILABLE:
         register_jitable(forceinline=True, **_OPTIONS)(COMPILABLE.pop())

@@ -17,7 +17,7 @@ def check_fit(policy: BuiltIn, bandit: Bandit, horizon: int) -> None:
     least, most = float(min(bandit.means) - bandit.sigma), float(max(bandit.means) + bandit.sigma)
     telling = {"gaussian": [-np.inf, np.inf], "bernoulli": [0, 1], "uniform": [least, (least + most) / 2, most]}
     if objection := policy._objection(np.array(telling.get(bandit.rewards, []))):
-        raise InputError(f"{objection}, unlike those of {bandit}")
+        raise InputError(f"{objection}, unlike those of these {bandit.rewards.title()} arms")
 
 
 def float_arms(bandit: Bandit, losses: Floats) -> Arms:

@@ -190,7 +190,7 @@ def test_names_as_people_type_them():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("--policy kl-ucb", "kl-ucb: KL-UCB needs rewards in [0, 1], unlike those of 2 Gaussian arms"),
+        ("--policy kl-ucb", "kl-ucb: KL-UCB needs rewards in [0, 1], unlike those of these Gaussian arms"),
         ("--policy adaptive-etc --means 0,1,2", "needs two arms, not 3"),
         ("--policy thomson", "did you mean thompson?"),
         ("--policy ''", "the choices are etc, ucb, "),

@@ -1,4 +1,4 @@
-"""numba and its cache, each time in a new process."""
+"""numba and its cache."""
 
 import os
 import shutil
@@ -6,11 +6,14 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import etc_sim
+from etc_sim import UCB, Bandit, simulate_policy
+from etc_sim.policies import compiling
 from tests.commands import python
 
 PLAY = "from etc_sim import *; print(simulate_policy(Bandit.gaussian('0,1'), 50, {}(), runs=9).pulls)"
@@ -20,6 +23,15 @@ def test_numba_is_not_loaded_until_a_policy_plays():
     script = "from etc_sim import *; import sys; MOSS(), simulate(Bandit.gaussian('0,1'), 9, 1); print(*sys.modules)"
     modules = python("-c", script).stdout.split()
     assert "etc_sim.policies.moss" in modules and "numba" not in modules
+
+
+def test_without_numba_the_result_is_the_same(monkeypatch):
+    run = partial(simulate_policy, Bandit.gaussian("0,1,0.5"), 50, UCB(), runs=9)
+    expected = run()
+    monkeypatch.setattr(compiling, "_compiled", {})
+    monkeypatch.setitem(sys.modules, "numba", None)
+    with pytest.warns(UserWarning, match="without numba"):
+        assert run() == expected
 
 
 @pytest.fixture
