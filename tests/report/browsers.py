@@ -21,6 +21,7 @@ _OUTPUT = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "pipesize": 2
 _CHROMIUM_FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"),
+    "--hide-scrollbars",  # A phone's take no room.
     *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),
 ]
 _FIREFOX_OFFLINE = 'user_pref("network.dns.disabled", true); user_pref("network.proxy.type", 0);'
