@@ -15,7 +15,7 @@ from etc_sim import Bandit
 from proofs import compare
 
 SIZES = ((100, 10**5), (10**4, 1000))  # Runs and rounds.
-REPEATS = 3
+LEAST_TURNS, LEAST_SECONDS = 3, 4
 ON_COINS = ("kl-ucb", "thompson-beta")
 THINNING = 10  # The slowest plain loops play one run in so many, and their time is scaled up.
 
@@ -91,14 +91,15 @@ def plain_loop(name, coins):
 
 
 def timed(*versions):
-    """The least time of each, as they take turns, and its result."""
-    seconds, results = [inf] * len(versions), [None] * len(versions)
-    for _ in range(REPEATS):
+    """Their times, a row for each turn that they take, and their results."""
+    turns, results = [], [None] * len(versions)
+    while len(turns) < LEAST_TURNS or np.sum(turns) < LEAST_SECONDS:
+        turns.append([])
         for place, version in enumerate(versions):
             start = time.perf_counter()
             results[place] = version()
-            seconds[place] = min(seconds[place], time.perf_counter() - start)
-    return seconds, results
+            turns[-1].append(time.perf_counter() - start)
+    return np.array(turns), results
 
 
 def measure(name, k):
@@ -110,12 +111,14 @@ def measure(name, k):
     plain(means, 1000, 1, rng), compare(bandit, 1000, policy, runs=1)  # Both compile.
     for runs, n in SIZES:
         ours = partial(compare, bandit, n, policy, runs=runs)
-        (base, one, two), (regret, result, _) = timed(
+        turns, (regret, result, _) = timed(
             partial(plain, means, n, runs // thinning, rng), partial(ours, workers=1), partial(ours, workers=2)
         )
-        base *= thinning
+        # A machine's speed drifts, so each ratio is of neighbours in time.
+        bases = thinning * turns[:, :1]
+        base, (one, two) = np.median(bases), np.median(turns[:, 1:] / bases, axis=0)
         print(
-            f"{name:17} {k:3} {runs:6} {n:7} {base / runs / n * 1e9:9.1f} {one / base:10.2f} {two / base:11.2f}"
+            f"{name:17} {k:3} {runs:6} {n:7} {base / runs / n * 1e9:9.1f} {one:10.2f} {two:11.2f}"
             f"  {regret:.1f}, {result.policies[0].mean:.1f}",
             flush=True,
         )
