@@ -1,7 +1,7 @@
 """Thompson sampling: draw each arm's mean from its posterior, and play the greatest."""
 
 from dataclasses import dataclass
-from math import inf, sqrt
+from math import sqrt
 
 from etc_sim.model.arrays import Floats
 from etc_sim.policies.built_in import BuiltIn, ForSubgaussian
@@ -10,17 +10,12 @@ from etc_sim.policies.rules import Run, argmax, compilable
 
 @compilable
 def gaussian_thompson(run: Run, sigma: float) -> int:
-    spreads = run.notes
-    if run.t > 1:
-        spreads[run.last] = sigma / sqrt(run.pulls[run.last])
     if run.t <= run.k:
         return run.t - 1
-    leader, best = 0, -inf
+    draws = run.notes
     for arm in range(run.k):
-        draw = run.means[arm] + spreads[arm] * run.rng.standard_normal()
-        if draw > best:
-            leader, best = arm, draw
-    return leader
+        draws[arm] = run.means[arm] + sigma * run.rng.standard_normal() / sqrt(run.pulls[arm])
+    return argmax(draws)
 
 
 @compilable
