@@ -1,1 +1,1 @@
-"""Audits of other people's Explore-then-Commit. docs/auditing.md describes the method."""
+"""Audits of other people's bandit policies. docs/auditing.md describes the method."""

@@ -3,13 +3,46 @@
 import inspect
 import reprlib
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from etc_sim.auditing.episodes.scenarios import Support
-from etc_sim.support.inputs import InputError, exact_number, split_list
+from etc_sim.support.inputs import InputError, checked_rate, checked_seed, exact_number, split_list, whole_number
 
 MAX_RUNS = 10**7
+MAX_THOMPSON_RUNS = 10**5
 LARGEST_END = 1e30
 MAX_TIMEOUT = 10**6
+MAX_ARMS = 50
+MAX_TUNED_ARMS = 10
+"""Also the limit for a closed simulator."""
+
+
+@dataclass(frozen=True)
+class Options:
+    policy: str
+    arms: int | None
+    support: Support
+    runs: int
+    seed: int
+    false_alarm_rate: float
+    timeout: float
+
+
+def checked_options(
+    policy: str, arms: object, support: Support, runs: object, seed: object, rate: object, timeout: object
+) -> Options:
+    """Thompson sampling has no test but the statistical one, which therefore cannot be skipped."""
+    least, most = (1, MAX_THOMPSON_RUNS) if policy == "thompson" else (0, MAX_RUNS)
+    runs = whole_number(runs, "runs", least=least, most=most)
+    arms = None if arms is None else whole_number(arms, "arms", least=2, most=MAX_ARMS)
+    return Options(policy, arms, support, runs, checked_seed(seed), checked_rate(rate), checked_timeout(timeout))
+
+
+def checked_sigma(sigma: object) -> float:
+    scale = exact_number(sigma, "sigma")
+    if not 1 / LARGEST_END <= scale <= LARGEST_END:
+        raise InputError(f"sigma must be positive, from {1 / LARGEST_END:g} to {LARGEST_END:g}, not {sigma}")
+    return float(scale)
 
 
 def check_signature(function: object, usage: str) -> None:

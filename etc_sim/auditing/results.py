@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from etc_sim.support.display import Displayed, counted
 
+NAMES = {"etc": "ETC", "ucb1": "UCB1", "ucb": "UCB", "moss": "MOSS", "thompson": "Thompson sampling"}
+
 
 @dataclass(frozen=True)
 class Finding(Displayed):
@@ -23,6 +25,8 @@ class Finding(Displayed):
     earlier: tuple[tuple[tuple[float, ...], ...], ...] = field(default=(), repr=False)
     played: tuple[int, ...] = field(default=(), repr=False)
     expected: tuple[int, ...] = field(default=(), repr=False)
+    seeds: tuple[int, ...] = field(default=(), repr=False)
+    """Those of all the runs, where the fault is a count over runs of Thompson sampling. `played` is the first run."""
 
     def __str__(self) -> str:
         return self.message
@@ -39,9 +43,11 @@ class Audit(Displayed):
     false_alarm_rate: float
     """The most that the chance of accusing correct code can be."""
     detectable_effect: float | None
-    """The smallest error in a commit probability that is caught 99 times in 100. None if that stage did not run."""
+    """The smallest error in the chance of a choice that is caught 99 times in 100. None if no count was tested."""
     timed_out: bool = False
     """Whether the code was so slow that a stage had to be cut short. Without a finding, the audit is undecided."""
+    policy: str = "etc"
+    """What the code was held to."""
 
     @property
     def ok(self) -> bool:
@@ -54,7 +60,7 @@ class Audit(Displayed):
     def __str__(self) -> str:
         verdict = "No fault found." if self.ok else "Undecided: time ran out before everything was tried."
         if self.findings:
-            verdict = f"Not ETC: {counted(len(self.findings), 'finding')}."
+            verdict = f"Not {NAMES[self.policy]}: {counted(len(self.findings), 'finding')}."
         lists = [
             "\n".join([f"{title}:", *(f"- {line}" for line in lines)])
             for title, lines in (("Notes", self.notes), ("Tried", self.tried))

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from etc_sim.auditing.options import MAX_RUNS, check_signature, checked_timeout
+from etc_sim.auditing.options import MAX_RUNS, MAX_TUNED_ARMS, check_signature, checked_timeout
 from etc_sim.auditing.results import Audit, Finding
 from etc_sim.auditing.stages.frequencies import MISS_RATE, Chance, commit_chances, frequency_message, power
 from etc_sim.auditing.stages.table_search import SEED_LIMIT
@@ -56,16 +56,28 @@ def audit_simulator(
     seed: int = 0,
     false_alarm_rate: float = 1e-9,
     timeout: float = 60,
+    arms: int | None = None,
 ) -> Audit:
     """Test whether `simulator(experiment, runs, seed)`, which returns one regret a run, simulates ETC.
 
     The experiment has `.means`, `.horizon` and `.explore`. Its arms are "gaussian", with σ = 1, or "bernoulli". A
     regret may be counted in gaps or in the rewards received. Any tie rule will do, unless `ties` names one.
+    `arms` is the only number of arms to try.
     """
     law = one_of(rewards, "rewards", tuple(SETTINGS))
     make = Bandit.gaussian if law == "gaussian" else Bandit.bernoulli
     experiments = [Experiment(make(means), horizon, explore) for means, horizon, explore in SETTINGS[law]]
+    if arms is not None:
+        arms = whole_number(arms, "arms", least=2, most=MAX_TUNED_ARMS)
+        experiments = [_padded(experiment, arms) for experiment in experiments if experiment.bandit.k <= arms]
     return compare(simulator, experiments, ties, runs, seed, false_alarm_rate, timeout)
+
+
+def _padded(experiment: Experiment, arms: int) -> Experiment:
+    """With more arms like the worst, and the rounds to explore them."""
+    bandit, extra = experiment.bandit, arms - experiment.bandit.k
+    wider = replace(bandit, means=(*bandit.means, *[min(bandit.means)] * extra))
+    return Experiment(wider, experiment.horizon + extra * experiment.explore, experiment.explore)
 
 
 def compare(
@@ -136,8 +148,10 @@ class _Sampler:
 
     def counts_rewards(self, like: Bandit) -> bool:
         """Whether the regret includes the rewards' noise: between equal arms, regret counted in gaps is always 0."""
-        equal = replace(like, means=(Fraction(1, 3),) * 2)
-        return bool((abs(self.draw(Experiment(equal, 14, 6), 64)) > 1e-3 * min(1.0, float(like.sigma))).any())
+        equal = replace(like, means=(Fraction(1, 3),) * like.k)
+        return bool(
+            (abs(self.draw(Experiment(equal, 6 * like.k + 2, 6), 64)) > 1e-3 * min(1.0, float(like.sigma))).any()
+        )
 
     def finding(self, kind: str, story: str) -> Finding:
         experiment, seed = self.latest

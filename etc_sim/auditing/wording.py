@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from etc_sim.auditing.episodes.scenarios import Episode, Script, Symptom, Table, first_rewards
+from etc_sim.auditing.episodes.indices import IndexEpisode
+from etc_sim.auditing.episodes.scenarios import Episode, Script, Symptom, Table, Trace, first_rewards
 from etc_sim.auditing.results import Finding
+from etc_sim.support.display import counted
 
 DECLARE_RANGE = "If the policy is meant for bounded rewards only, declare their range."
 
@@ -79,12 +82,12 @@ def _payments(table: Table) -> str:
     return " and ".join(phrases if len(phrases) <= 6 else [*phrases[:5], "so on"])
 
 
-def _setting(episode: Episode, rewards: Table) -> str:
+def _setting(episode: Trace, rewards: Table) -> str:
     size, earlier = episode.size, episode.scenario.earlier
-    tuning = f"m={size.explore}" if size.gap is None else f"gap={number(size.gap)}"
-    if size.gap is not None and not episode.error:
-        tuning += f" (taking m={size.explore})"
-    setting = f"with k={size.arms}, {tuning}, n={size.horizon}, seed={episode.scenario.seed}, "
+    tuning = f"m={size.explore}, " if size.explore else ""
+    if size.gap is not None:
+        tuning = f"gap={number(size.gap)}{'' if episode.error else f' (taking m={size.explore})'}, "
+    setting = f"with k={size.arms}, {tuning}n={size.horizon}, seed={episode.scenario.seed}, "
     if earlier:
         episodes = "an episode" if len(earlier) == 1 else f"{len(earlier)} episodes, the last"
         setting += f"{episodes} with {_payments(earlier[-1])}, then reset(), then "
@@ -104,29 +107,55 @@ def _evidence(episode: Episode) -> str:
     return evidence
 
 
-def finding(kind: str, episode: Episode) -> Finding:
-    size, played = episode.size, episode.played
-    pulls = Counter(played)
-    rewards = tuple(
-        first_rewards(script, min(len(script), max(size.explore, pulls[arm])))
+def scenario_finding(kind: str, episode: Trace, story: str, rewards: Table = ()) -> Finding:
+    """Unless `rewards` are given, it shows only those that the episode reached."""
+    size, pulls = episode.size, Counter(episode.played)
+    rewards = rewards or tuple(
+        first_rewards(script, min(len(script), max(1, size.explore, pulls[arm])))
         for arm, script in enumerate(episode.scenario.rewards)
     )
-    if episode.error:
-        story = f"it played {trace(played, size.arms)} and then " if played else "it "
-        story += episode.error[1]
-    else:
-        expected = trace(episode.expected[: len(played)], size.arms)
-        story = f"it played {trace(played, size.arms)}. ETC plays {expected}.{_evidence(episode)}"
-        story += f"\n    {EXPLANATIONS[kind]}"
     return Finding(
         kind=kind,
         message=f"{kind.replace('-', ' ')}: {_setting(episode, rewards)}, {story}",
         arms=size.arms,
-        explore=size.explore,
+        explore=size.explore or None,
         horizon=size.horizon,
         seed=episode.scenario.seed,
         rewards=rewards,
         earlier=episode.scenario.earlier,
-        played=tuple(played),
-        expected=tuple(episode.expected[: len(played) + bool(episode.error)]),
+        played=tuple(episode.played),
     )
+
+
+def error_finding(kind: str, episode: Trace) -> Finding:
+    story = f"it played {trace(episode.played, episode.size.arms)} and then " if episode.played else "it "
+    return scenario_finding(kind, episode, story + (episode.error or ("", ""))[1])
+
+
+def etc_finding(kind: str, episode: Episode) -> Finding:
+    arms, played = episode.size.arms, episode.played
+    expected = tuple(episode.expected[: len(played) + bool(episode.error)])
+    if episode.error:
+        return replace(error_finding(kind, episode), expected=expected)
+    story = f"it played {trace(played, arms)}. ETC plays {trace(expected, arms)}.{_evidence(episode)}"
+    return replace(scenario_finding(kind, episode, f"{story}\n    {EXPLANATIONS[kind]}"), expected=expected)
+
+
+def index_finding(kind: str, episode: IndexEpisode, name: str, explanation: str) -> Finding:
+    """The episode up to its first wrong choice."""
+    if episode.error:
+        return error_finding(kind, episode)
+    turn = episode.departure
+    played, indices = episode.played[:turn], episode.means[turn - 1] + episode.bonuses[0][turn - 1]
+    if episode.symptom is Symptom.BUDGET:
+        right = int(episode.pulls[turn - 1].argmin())
+        evidence = "which is still untried"
+    else:
+        right, wrong = int(indices.argmax()), played[-1]
+        shown = (
+            f"{indices[arm]:.7g} after {counted(int(episode.pulls[turn - 1, arm]), 'pull')}" for arm in (right, wrong)
+        )
+        evidence = "whose index is {}, where arm {arm} has {}".format(*shown, arm=wrong)
+    story = f"it played {trace(played, episode.size.arms)}. In round {turn:,} {name} plays arm {right}, {evidence}."
+    found = scenario_finding(kind, replace(episode, played=played), f"{story}\n    {explanation}")
+    return replace(found, expected=(*played[:-1], right))

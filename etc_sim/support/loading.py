@@ -17,7 +17,7 @@ def load_factory(target: str) -> Any:
     """The function that FILE.py:FACTORY or MODULE:FACTORY names."""
     source, name = split_target(target, "factory")
     if not callable(found := load_named(source, name)):
-        raise InputError(f"{name} in {source} is not a function factory(k, m, n, seed)")
+        raise InputError(f"{name} in {source} is not a function")
     return found
 
 

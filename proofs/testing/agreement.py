@@ -33,6 +33,12 @@ def assert_is_etc(factory: Factory, *, false_alarm_rate: float = 1e-9, **options
     return _passed(audit(factory, false_alarm_rate=false_alarm_rate, **options))
 
 
+def assert_is_policy(factory: Factory, policy: str, *, false_alarm_rate: float = 1e-9, **options: Any) -> Audit:
+    """The same for `policy` "ucb1", "ucb", "moss" or "thompson", whose policies `factory(k, n, seed)` makes."""
+    __tracebackhide__ = True
+    return _passed(audit(factory, policy=policy, false_alarm_rate=false_alarm_rate, **options))
+
+
 def assert_simulator_agrees(
     simulator: Simulator,
     experiment: Experiment,

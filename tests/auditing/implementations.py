@@ -311,6 +311,18 @@ class DecidesBeforeTheLastReward(Textbook):
         super().observe(arm, reward)
 
 
+@faulty("drops-a-reward", "redraws-ties")
+class DropsTheLastRewardAndRedrawsTies(RedrawsTies):
+    def observe(self, arm, reward):
+        super().observe(arm, 0 if self.t == self.end - 1 else reward)
+
+
+@faulty("drops-a-reward", "redraws-ties")
+class DropsEachFirstRewardAndRedrawsTies(RedrawsTies):
+    def score(self, rewards):
+        return sum(rewards[1:])
+
+
 @faulty("mishandles-negative-rewards")
 class BestStartsAtZero(Textbook):
     def decide(self):

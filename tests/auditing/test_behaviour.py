@@ -149,6 +149,32 @@ def test_the_statistical_stage_stands_on_its_own(monkeypatch, only):
     assert "ETC does so with probability 0.69" in result.findings[0].message
 
 
+def test_the_audit_says_that_it_ended_early_only_if_it_did(monkeypatch, only):
+    def ended_early(result):
+        assert result.findings
+        return any(note.startswith("The audit ends") for note in result.notes)
+
+    only()
+    assert ended_early(audit(FAULTY["Argmin"][0]))
+    monkeypatch.setattr(Episode, "symptom", None)
+    assert not ended_early(audit(FAULTY["Argmin"][0], runs=300))
+
+
+def test_a_policy_for_two_arms_is_told_to_say_so(only):
+    only("random tables")
+    factory, _ = FAULTY["AssumesTwoArms"]
+    assert "--arms 2" in audit(factory).notes[-1]
+    assert audit(factory, arms=2, runs=100, timeout=600).ok
+
+
+@pytest.mark.parametrize("name", ["KeepsLearning", "CapsM", "WindowOf256"])
+def test_a_fault_is_shown_at_the_declared_number_of_arms(name, only):
+    only("large k and m")
+    factory, expected = FAULTY[name]
+    findings = audit(factory, arms=3, timeout=600).findings
+    assert {(finding.kind, finding.arms) for finding in findings} == {(kind, 3) for kind in expected}
+
+
 def test_commit_chances_span_every_tie_rule():
     better, worse = frequencies.commit_chances(Bandit.bernoulli([0.6, 0.5]), 1)
     assert (worse.low, worse.high, better.low, better.high) == tuple(map(Decimal, ("0.2", "0.7", "0.3", "0.8")))
@@ -177,6 +203,10 @@ def test_a_valid_policy_may_pick_any_m(monkeypatch, name, choose_m, arms):
 def test_faults_of_a_policy_that_picks_its_own_m(name):
     factory, expected = FAULTY[name]
     assert set(kinds(audit_tuned(tuned(factory)))) == expected
+
+
+def test_a_tuned_factory_in_the_plain_audit_is_told_of_the_other():
+    assert "--tuned" in audit(tuned(VALID["Textbook"])).notes[-1]
 
 
 def test_a_policy_is_held_to_its_declared_m():

@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from proofs.cli import audit_process
 from tests import commands
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "my_policy.py"
+UCB = EXAMPLE.with_name("my_adaptive_policy.py")
 
 
 @pytest.fixture(autouse=True)
@@ -77,6 +79,74 @@ def test_an_audit_that_is_cut_short_is_undecided(run):
     status, out, _ = run("slow.py:decides_again_every_100_rounds", "--json", "--timeout", 0.3, "--runs", 0)
     report = json.loads(out)
     assert (status, report["ok"], report["timed_out"], report["findings"]) == (3, False, True, [])
+
+
+def test_an_index_policy_from_the_command(run):
+    status, out, _ = run(f"{UCB}:ucb1", "--policy", "UCB1", "--sigma", "1", "--arms", "3", "--json")
+    report = json.loads(out)
+    [finding] = report["findings"]
+    assert (status, report["policy"], finding["kind"], finding["arms"]) == (1, "ucb1", "wrong-constant", 3)
+    assert "its bonus is √(2·log t/s), where UCB1 has 8" in finding["message"]
+
+
+@pytest.mark.exhaustive
+def test_a_tuned_policy_from_the_command(run):
+    Path("tuned.py").write_text(
+        f"import math, runpy\netc = runpy.run_path({str(EXAMPLE)!r})['etc']\n"
+        "def make(k, gap, n, seed):\n    return etc(k, min(n // k, math.ceil(4 / gap**2)), n, seed)\n"
+    )
+    status, out, _ = run("tuned.py:make", "--tuned", "--binary", "--runs", 100, "--timeout", 600)
+    assert status == 0
+    assert "m=4 at gap=1" in out
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(("flags", "status", "said"), [([], 0, "4,000 runs on 6"), (["--binary"], 1, "Bernoulli")])
+def test_a_simulator_from_the_command(run, flags, status, said):
+    Path("closed.py").write_text(
+        "import numpy as np\n"
+        "def gaussian(experiment, runs, seed):\n"
+        "    means, m, gaps = experiment.means, experiment.explore, experiment.means.max() - experiment.means\n"
+        "    chosen = np.random.normal(means, m**-0.5, (runs, len(means))).argmax(axis=1)\n"
+        "    return m * gaps.sum() + (experiment.horizon - m * len(means)) * gaps[chosen]\n"
+    )
+    result = run("closed.py:gaussian", "--simulator", *flags)
+    assert result[0] == status
+    assert said in result[1]
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("flags", "setting"),
+    [("--policy moss", "k=2, n=12, seed=0"), ("--tuned", "k=2, gap=1, n=100, seed=0"), ("--simulator", "2 Gaussian")],
+)
+def test_the_call_that_ended_the_process_is_named(run, flags, setting):
+    Path("exits.py").write_text("import os\ndef make(*arguments):\n    os._exit(7)\n")
+    status, out, _ = run("exits.py:make", *flags.split())
+    assert status == 1
+    assert f"crashes: with {setting}" in out
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--simulator --tuned",
+        "--tuned --policy ucb1",
+        "--simulator --policy thompson",
+        "--tuned --sigma 1",
+        "--simulator --reward-range 0,1",
+    ],
+)
+def test_flags_that_do_not_go_together(run, flags):
+    status, out, err = run("absent.py:make", *flags.split())
+    first, second, *_ = flags.split()
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert err.startswith(f"error: {first} does not go with {second}")
+
+
+def test_the_audit_loads_no_compiler():
+    code = "import sys, etc_sim, proofs.cli.audit_process; etc_sim.audit; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_bad_input_is_one_message(run):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from etc_sim import audit
 from etc_sim.auditing.episodes import reward_tables
 from etc_sim.auditing.episodes.runner import Runner
-from etc_sim.auditing.episodes.scenarios import Size, Support
+from etc_sim.auditing.episodes.scenarios import Episode, Size, Support
 from etc_sim.auditing.watchdog import Watchdog, sandbox
 from tests.auditing.implementations import FAULTY, VALID, Textbook, factory_of
 
@@ -119,7 +119,7 @@ def test_valid_policies_pass_with_their_habits_noted(name, order, ties, whole, o
     st.integers(0, 2**30),
 )
 def test_no_seed_makes_the_trace_check_accuse_a_valid_policy(name, size, support, seed):
-    runner = Runner(VALID[name], support, Watchdog(600))
+    runner = Runner(VALID[name], support, Watchdog(600), Episode)
     families = [
         reward_tables.seeded(reward_tables.photo_finishes, seed),
         reward_tables.seeded(reward_tables.noise, seed),

@@ -56,6 +56,16 @@ def test_faulty_simulators_are_found(options, kind):
     assert finding.kind == kind
 
 
+@pytest.mark.parametrize(("rewards", "arms"), [("gaussian", 2), ("bernoulli", 5)])
+def test_only_the_declared_number_of_arms_is_tried(rewards, arms):
+    def fixed(simulate):
+        return lambda experiment, runs, seed: {arms: simulate}[len(experiment.means)](experiment, runs, seed)
+
+    assert audit_simulator(fixed(simulator()), rewards=rewards, arms=arms).ok
+    [finding] = audit_simulator(fixed(simulator(rounds=1)), rewards=rewards, arms=arms).findings
+    assert finding.kind == "impossible-regret"
+
+
 def test_a_declared_tie_rule_is_enforced():
     assert audit_simulator(simulator(), rewards="bernoulli", ties="first").ok
     assert not audit_simulator(simulator(), rewards="bernoulli", ties="random").ok

@@ -2,11 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from itertools import chain, repeat
 from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from etc_sim.model.arrays import Floats
 
 Script = tuple[float, ...]
 """The rewards of one arm, by pull number. The last one repeats."""
@@ -21,12 +27,18 @@ FLOAT32_EPSILON = 2.0**-23
 
 @dataclass(frozen=True)
 class Size:
-    """The arguments of a factory. One that picks its own m is given `gap` in place of `explore`."""
+    """The arguments of a factory. One that picks its own m is given `gap` in its place, and one with no m has 0."""
 
     arms: int
     explore: int
     horizon: int
     gap: float | None = None
+
+    @property
+    def arguments(self) -> tuple[float, ...]:
+        """All but the seed."""
+        tuning = self.gap or self.explore
+        return (self.arms, tuning, self.horizon) if tuning else (self.arms, self.horizon)
 
     @property
     def budget(self) -> int:
@@ -59,6 +71,9 @@ class Scenario:
 
     def reseeded(self, seed: int) -> Self:
         return replace(self, seed=seed)
+
+    def draws(self) -> list[Iterator[float]]:
+        return [chain(script, repeat(script[-1])) for script in self.rewards]
 
 
 def first_rewards(script: Script, count: int) -> Script:
@@ -109,14 +124,16 @@ class Support:
 class Symptom(Enum):
     """The first clause of the definition that a trace breaks."""
 
-    BUDGET = auto()  # after mk rounds, each arm has been played m times
-    CHOICE = auto()  # the next round plays an arm of greatest empirical mean
+    BUDGET = auto()  # after mk rounds, each arm has been played m times, or once in an index policy
+    CHOICE = auto()  # the next round plays an arm of greatest empirical mean, or of greatest index
     SWITCH = auto()  # and so does every round after it, the same one
     ERROR = auto()  # the policy raised, or chose something that is not an arm
 
 
 @dataclass(frozen=True)
-class Episode:
+class Trace:
+    """What was played. A subclass holds it to the definition of a policy."""
+
     scenario: Scenario
     played: Sequence[int]
     support: Support
@@ -126,6 +143,32 @@ class Episode:
     @property
     def size(self) -> Size:
         return self.scenario.size
+
+    @cached_property
+    def symptom(self) -> Symptom | None:
+        return Symptom.ERROR if self.error else None
+
+    @cached_property
+    def paid(self) -> Floats:
+        """The reward of each round."""
+        draws = self.scenario.draws()
+        return np.array([next(draws[arm]) for arm in self.played], dtype=float)
+
+    @cached_property
+    def chosen(self) -> NDArray[np.bool_]:
+        """By round and arm."""
+        return np.equal.outer(self.played, range(self.size.arms))
+
+    def so_far(self, values: Floats | float) -> Floats:
+        """By round and arm, the sum of `values` over the earlier rounds that played the arm."""
+        sums = np.zeros(self.chosen.shape)
+        sums[1:] = (self.chosen * np.reshape(values, (-1, 1))).cumsum(axis=0)[:-1]
+        return sums
+
+
+@dataclass(frozen=True)
+class Episode(Trace):
+    """A trace that should be Explore-then-Commit."""
 
     @cached_property
     def explored(self) -> Table:

@@ -9,7 +9,7 @@ from etc_sim.auditing.episodes.runner import OutOfTime, Runner
 from etc_sim.auditing.episodes.scenarios import Episode, Scenario, Size, Symptom, Table
 
 
-def shorten(runner: Runner, episode: Episode, rounds: int) -> Episode:
+def shorten(runner: Runner[Episode], episode: Episode, rounds: int) -> Episode:
     """End the episode after `rounds`, at its horizon if the policy plays the same then, and otherwise by a cut."""
     size = episode.size
     rounds = min(max(len(episode.played) + 1 if episode.error else rounds, size.budget + 1), size.horizon)
@@ -22,12 +22,13 @@ def shorten(runner: Runner, episode: Episode, rounds: int) -> Episode:
     return cut
 
 
-def shrink(runner: Runner, episode: Episode, family: Family) -> Episode:
+def shrink(runner: Runner[Episode], episode: Episode, family: Family, *, keep_arms: bool) -> Episode:
     """Lower n, k and m with other tables of the family that found the fault, and then simplify the rewards."""
     with suppress(OutOfTime):
         if episode.size.gap is None:
             for field in ("horizon", "arms", "explore", "horizon"):
-                episode = _lowered(runner, episode, family, field)
+                if not (keep_arms and field == "arms"):
+                    episode = _lowered(runner, episode, family, field)
         for simplify in (_without_later_rewards, _constant, _rounded):
             candidates = (replace(episode.scenario, rewards=table) for table in simplify(episode))
             episode = next(filter(None, (runner.shows(each, episode.symptom) for each in candidates)), episode)
@@ -46,7 +47,7 @@ def _least(low: int, high: int, attempt: Callable[[int], Episode | None]) -> Epi
     return found
 
 
-def _fails_at(runner: Runner, episode: Episode, family: Family, *sizes: Size) -> Episode | None:
+def _fails_at(runner: Runner[Episode], episode: Episode, family: Family, *sizes: Size) -> Episode | None:
     scenario, tail = episode.scenario, max(1, episode.departure - episode.size.budget)
     for size in dict.fromkeys(sizes):
         # Only a switch can need the rounds that a smaller exploration frees.
@@ -59,7 +60,7 @@ def _fails_at(runner: Runner, episode: Episode, family: Family, *sizes: Size) ->
     return None
 
 
-def _lowered(runner: Runner, episode: Episode, family: Family, field: str) -> Episode:
+def _lowered(runner: Runner[Episode], episode: Episode, family: Family, field: str) -> Episode:
     size, scenario = episode.size, episode.scenario
 
     def attempt(value: int) -> Episode | None:

@@ -23,17 +23,17 @@ def _misjudges(episode: Episode) -> bool:
     return episode.symptom is Symptom.CHOICE
 
 
-def _misjudged(runner: Runner, size: Size, tables: Iterable[Table], seeds: range = SEEDS) -> Episode | None:
+def _misjudged(runner: Runner[Episode], size: Size, tables: Iterable[Table], seeds: range = SEEDS) -> Episode | None:
     """The first table on which the policy commits wrongly, other than by a rare accident."""
     episodes = runner.each(size, tables, seeds, stop=size.budget + 1)
     return next((episode for episode in episodes if _misjudges(episode) and runner.recurs(episode, _misjudges)), None)
 
 
-def _smallest(runner: Runner, sizes: Sequence[Size], family: reward_tables.Family) -> Episode | None:
+def _smallest(runner: Runner[Episode], sizes: Sequence[Size], family: reward_tables.Family) -> Episode | None:
     return next(filter(None, (_misjudged(runner, size, family(size, runner.support)) for size in sizes)), None)
 
 
-def _dropped_rewards(runner: Runner, size: Size) -> list[Episode]:
+def dropped_rewards(runner: Runner[Episode], size: Size) -> list[Episode]:
     """An episode for each reward that cannot decide the commit, unless that is true of several pulls of one arm."""
     dropped: list[Episode] = []
     for arm in reward_tables.spread(size.arms):
@@ -48,7 +48,7 @@ def _dropped_rewards(runner: Runner, size: Size) -> list[Episode]:
     return dropped
 
 
-def decision_faults(runner: Runner, sizes: Sequence[Size]) -> Iterator[tuple[str, Episode]]:
+def decision_faults(runner: Runner[Episode], sizes: Sequence[Size]) -> Iterator[tuple[str, Episode]]:
     """At most one fault in how rewards are ranked, since each would confound the rest, and one in ties."""
     blunder = _smallest(runner, sizes, reward_tables.clear_winners)
     if fault := _ranking_fault(runner, sizes, blunder):
@@ -57,12 +57,14 @@ def decision_faults(runner: Runner, sizes: Sequence[Size]) -> Iterator[tuple[str
         yield "mishandles-ties", episode
 
 
-def _ranking_fault(runner: Runner, sizes: Sequence[Size], blunder: Episode | None) -> tuple[str, Episode] | None:
+def _ranking_fault(
+    runner: Runner[Episode], sizes: Sequence[Size], blunder: Episode | None
+) -> tuple[str, Episode] | None:
     arms = (blunder.size if blunder else sizes[0]).arms
     alike = [size for size in sizes if size.arms == arms]
     roomiest = max(alike, key=lambda size: size.explore)
-    if roomiest.explore > 2 and (dropped := _dropped_rewards(runner, roomiest)):
-        return "drops-a-reward", next(filter(None, (_dropped_rewards(runner, size) for size in alike)), dropped)[0]
+    if roomiest.explore > 2 and (dropped := dropped_rewards(runner, roomiest)):
+        return "drops-a-reward", next(filter(None, (dropped_rewards(runner, size) for size in alike)), dropped)[0]
     if blunder:
         return "wrong-arm", blunder
     for kind, family in [*CONSTANT_PROBES, ("wrong-statistic", reward_tables.uneven_rewards)]:

@@ -2,12 +2,12 @@
 
 from etc_sim.auditing.episodes import reward_tables
 from etc_sim.auditing.episodes.runner import Runner
-from etc_sim.auditing.episodes.scenarios import Size
+from etc_sim.auditing.episodes.scenarios import Episode, Size
 
 SEEDS = range(16)
 
 
-def exploration_order(runner: Runner, size: Size) -> str:
+def exploration_order(runner: Runner[Episode], size: Size) -> str:
     episodes = runner.each(size, reward_tables.clear_winners(size, runner.support), range(4))
     orders = [list(episode.played[: size.budget]) for episode in episodes]
     arms = list(range(size.arms))
@@ -21,7 +21,7 @@ def exploration_order(runner: Runner, size: Size) -> str:
     return "It explores in an order of its own, with m pulls of each arm, which is valid."
 
 
-def tie_rule(runner: Runner, size: Size) -> str:
+def tie_rule(runner: Runner[Episode], size: Size) -> str:
     tie = next(reward_tables.all_tied(size, runner.support))
     winners = {arm for episode in runner.each(size, [tie], SEEDS) for arm in episode.played[size.budget :]}
     if len(winners) > 1:

@@ -88,7 +88,7 @@ def policy_chances(size: Size, bandit: Bandit, support: Support) -> list[Chance]
 
 
 def count_commits(
-    runner: Runner, size: Size, bandit: Bandit, runs: int, rng: np.random.Generator
+    runner: Runner[Episode], size: Size, bandit: Bandit, runs: int, rng: np.random.Generator
 ) -> list[int] | Episode:
     """How many runs commit to each arm, or else the first run that fails the trace check."""
     counts, shape = [0] * size.arms, (size.arms, size.explore)
@@ -105,8 +105,5 @@ def count_commits(
     return counts
 
 
-def power(effect: float, false_alarm_rate: float) -> str:
-    return (
-        f"; at a false-alarm rate of {false_alarm_rate:g}, a commit probability off by {effect:.2g} "
-        "would show 99 times in 100"
-    )
+def power(effect: float, false_alarm_rate: float, chance: str = "a commit probability") -> str:
+    return f"; at a false-alarm rate of {false_alarm_rate:g}, {chance} off by {effect:.2g} would show 99 times in 100"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from etc_sim.auditing.episodes import reward_tables
-from etc_sim.auditing.episodes.runner import Runner
+from etc_sim.auditing.episodes.runner import Runner, T
 from etc_sim.auditing.episodes.scenarios import Episode, Scenario, Size, Support, Symptom, Table
 
 SEEDS = range(12)
@@ -12,7 +12,7 @@ SEEDS = range(12)
 MORE_SEEDS = range(12, 400)
 
 
-def shares_state(runner: Runner, size: Size) -> Episode | None:
+def shares_state(runner: Runner[T], size: Size) -> T | None:
     """Whether objects influence each other, as through a class attribute. This must see the very first object."""
     usual, swapped, *_ = (Scenario(size, table) for table in reward_tables.clear_winners(size, runner.support))
     if runner.play(usual).symptom:
@@ -39,7 +39,7 @@ def _outcome(episode: Episode) -> tuple[Symptom | None, int | None]:
     return episode.symptom, episode.played[-1] if episode.played else None
 
 
-def survives_reset(runner: Runner, sizes: Sequence[Size], seed: int) -> Episode | None:
+def survives_reset(runner: Runner[Episode], sizes: Sequence[Size], seed: int) -> Episode | None:
     """An episode that goes wrong after reset(), in a way that it does not on a fresh object."""
     for size in sizes:
         for *earlier, rewards in _sequences(size, runner.support, seed):
@@ -50,7 +50,7 @@ def survives_reset(runner: Runner, sizes: Sequence[Size], seed: int) -> Episode 
     return None
 
 
-def _reset_is_to_blame(runner: Runner, episode: Episode) -> bool:
+def _reset_is_to_blame(runner: Runner[Episode], episode: Episode) -> bool:
     used = [episode.scenario.reseeded(seed) for seed in SEEDS]
     fresh = {_outcome(runner.play(replace(scenario, earlier=()))) for scenario in used}
     if not runner.first_fault:

@@ -22,7 +22,7 @@ class Survey:
     episodes: Sequence[Episode]
 
     @classmethod
-    def of(cls, runner: Runner, size: Size) -> "Survey":
+    def of(cls, runner: Runner[Episode], size: Size) -> "Survey":
         episodes = runner.each(size, reward_tables.steady_winners(size, runner.support), range(SURVEY_SEEDS))
         return cls(size, [episode for episode in episodes if not episode.error])
 
@@ -38,6 +38,11 @@ class Survey:
     @property
     def regular(self) -> bool:
         return not any(_overspends(episode) or _switches(episode) for episode in self.episodes)
+
+    @property
+    def hangs_on_one_reward(self) -> bool:
+        """Whether it explores rightly at m = 1, where a dropped reward leaves the arms tied."""
+        return self.size.explore == 1 and not self.size.gap and not any(map(_overspends, self.episodes))
 
     def changes_late(self, episode: Episode) -> bool:
         return bool(episode.symptom) and not episode.error and episode.last_change > self.exploration
@@ -111,7 +116,7 @@ def schedule_faults(surveys: Sequence[Survey]) -> Iterator[tuple[str, Episode]]:
             yield kind, example
 
 
-def keeps_learning(runner: Runner, survey: Survey) -> Iterator[Episode]:
+def keeps_learning(runner: Runner[Episode], survey: Survey) -> Iterator[Episode]:
     """Episodes where the policy drops its arm because the rewards collapse once it has stopped exploring."""
     size, end = survey.size, survey.exploration
     after, shows = size.explore + end - size.budget, survey.changes_late
@@ -126,7 +131,7 @@ def keeps_learning(runner: Runner, survey: Survey) -> Iterator[Episode]:
                 yield episode
 
 
-def redraws_ties(runner: Runner, survey: Survey) -> Iterator[Episode]:
+def redraws_ties(runner: Runner[Episode], survey: Survey) -> Iterator[Episode]:
     size, shows = survey.size, survey.changes_late
     tables = [*reward_tables.all_tied(size, runner.support), *reward_tables.some_tied(size, runner.support)]
     return (

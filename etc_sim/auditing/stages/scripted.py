@@ -5,18 +5,19 @@ from dataclasses import replace
 
 from etc_sim.auditing.episodes import reward_tables
 from etc_sim.auditing.episodes.runner import Runner
-from etc_sim.auditing.episodes.scenarios import Episode, Size, Symptom
+from etc_sim.auditing.episodes.scenarios import Episode, Size, Symptom, roomy
 from etc_sim.auditing.episodes.shrinking import shorten
 from etc_sim.auditing.stages import decision, leftover_state, schedule
 
 Fault = tuple[str, Episode]
 
 
-def scripted_faults(runner: Runner, sizes: Sequence[Size], seed: int) -> Iterator[Fault]:
+def scripted_faults(runner: Runner[Episode], sizes: Sequence[Size], seed: int) -> Iterator[Fault]:
     """Each kind of fault that the probes find, at the first of `sizes` that shows it."""
     surveys = [schedule.Survey.of(runner, size) for size in sizes]
     if not any(survey.episodes for survey in surveys):
         return  # Every episode ended in an error, which is the finding.
+    surveys = _unconfounded(runner, surveys)
     for kind, episode in schedule.schedule_faults(surveys):
         yield kind, shorten(runner, episode, _rounds_needed(kind, episode))
 
@@ -36,6 +37,15 @@ def scripted_faults(runner: Runner, sizes: Sequence[Size], seed: int) -> Iterato
         yield "survives-reset", shorten(runner, leak, max(leak.departure, rounds))
 
 
+def _unconfounded(runner: Runner[Episode], surveys: list[schedule.Survey]) -> list[schedule.Survey]:
+    """Leave out the switches that a dropped reward explains: they are between arms that the policy takes for tied."""
+    irregular = [survey for survey in surveys if not survey.regular]
+    suspect = irregular and all(survey.hangs_on_one_reward for survey in irregular)
+    if suspect and decision.dropped_rewards(runner, roomy(irregular[0].size.arms, 3)):
+        return [survey for survey in surveys if survey.regular]
+    return surveys
+
+
 def _explored(surveys: Sequence[schedule.Survey], size: Size) -> int:
     return next((survey.exploration for survey in surveys if survey.size == size and survey.settles), size.budget)
 
@@ -48,7 +58,9 @@ def _first_change(episode: Episode, after: int) -> int:
 def _rounds_needed(kind: str, episode: Episode) -> int:
     if kind == "explores-too-long":
         return episode.last_change + 1
-    return max(episode.departure, episode.size.budget + 2 * (kind == "never-commits"))
+    if kind in ("leaves-its-arm", "never-commits"):
+        return _first_change(episode, episode.size.budget + 1)
+    return max(episode.departure, episode.size.budget)
 
 
 def name_by_symptom(episode: Episode) -> str:
@@ -58,7 +70,7 @@ def name_by_symptom(episode: Episode) -> str:
     return next(name for symptom, name in names.items() if symptom is episode.symptom)
 
 
-def name_by_experiment(runner: Runner, episode: Episode) -> str:
+def name_by_experiment(runner: Runner[Episode], episode: Episode) -> str:
     """The kind of a fault that no probe names, from a shrunk episode: what is left in its rewards is needed."""
     explore = episode.size.explore
     if episode.symptom is Symptom.CHOICE and any(len(set(script)) > 1 for script in episode.explored):
@@ -74,6 +86,6 @@ def name_by_experiment(runner: Runner, episode: Episode) -> str:
     return kind if runner.recurs(episode, lambda again: again.symptom is episode.symptom) else name_by_symptom(episode)
 
 
-def _needs_tie(runner: Runner, episode: Episode) -> bool:
+def _needs_tie(runner: Runner[Episode], episode: Episode) -> bool:
     untied = reward_tables.clear_winners(episode.size, runner.support)
     return not any(runner.play(replace(episode.scenario, rewards=table)).symptom for table in untied)

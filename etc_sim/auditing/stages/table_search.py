@@ -1,7 +1,7 @@
 """The stages after the probes: many tables of many sizes, each held to the trace check."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -25,7 +25,9 @@ class Trial:
     stop: int | None = None
 
 
-def first_failure(runner: Runner, trials: Iterable[Trial], rng: np.random.Generator) -> tuple[Episode, Family] | None:
+def first_failure(
+    runner: Runner[Episode], trials: Iterable[Trial], rng: np.random.Generator
+) -> tuple[Episode, Family] | None:
     for trial in trials:
         for family in trial.families:
             for table in filter(runner.support.admits, family(trial.size, runner.support)):
@@ -64,6 +66,16 @@ def given_sizes(sizes: Iterable[Size], rng: np.random.Generator) -> Iterator[Tri
     for size in sizes:
         draws = [family for _ in range(1 + 2000 // size.horizon // 4) for family in _random(rng)]
         yield Trial(size, [*SCRIPTED, *draws] if size.horizon < 50_000 else [_one(tables.collapses, 1)])
+
+
+def with_arms(trials: Iterable[Trial], arms: int | None) -> Iterator[Trial]:
+    """The same trials for a policy that has a fixed k, but for those that this would make far longer."""
+    for trial in trials:
+        size = trial.size
+        extra = ((arms or size.arms) - size.arms) * size.explore
+        if extra <= (300 if size.explore < 100 else 6000):
+            size = Size(arms or size.arms, size.explore, size.horizon + extra)
+            yield replace(trial, size=size, stop=trial.stop and trial.stop + extra)
 
 
 def large_sizes(rng: np.random.Generator) -> Iterator[Trial]:

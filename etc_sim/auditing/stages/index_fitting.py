@@ -1,0 +1,131 @@
+"""Name the fault of an index policy, by finding another index that explains every one of its choices."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from etc_sim.auditing.episodes.indices import INDICES, Index, IndexEpisode
+from etc_sim.model.arrays import Floats
+
+Term = Callable[[IndexEpisode, Floats], Floats]
+"""A part of an index in each round, given the clock t."""
+
+
+def _root(level: Callable[[Floats, Floats, int, int], Floats]) -> Term:
+    return lambda episode, t: np.sqrt(level(t, episode.divisors, episode.size.horizon, episode.size.arms))
+
+
+def _stale(episode: IndexEpisode, t: Floats) -> Floats:
+    """The clock as it stood after each arm's latest pull."""
+    stamps = np.roll(episode.chosen, 1, axis=0) * t
+    return np.maximum(np.maximum.accumulate(stamps), 1)
+
+
+# A constant under a root is the square of the bonus's weight.
+BONUSES: dict[str, Term] = {
+    **{index.formula: _root(index.level) for index in INDICES.values()},
+    "√({}·log s/t)": _root(lambda t, s, n, k: np.log(s) / t),
+    "√({}·log s/s)": _root(lambda t, s, n, k: np.log(s) / s),
+    "√({}·log t/(s + 1))": _root(lambda t, s, n, k: np.log(t) / (s + 1)),
+    "√({}·log n/(s + 1))": _root(lambda t, s, n, k: np.log(n) / (s + 1)),
+    "√({}·log(t + 1)/s)": _root(lambda t, s, n, k: np.log(t + 1) / s),
+    "√({}·t/s)": _root(lambda t, s, n, k: t / s),
+    "√({}/s)": _root(lambda t, s, n, k: 1 / s),
+    "√({}·log t)/s": _root(lambda t, s, n, k: np.log(t) / s**2),
+    "√({}·log⁺(n/s)/s)": _root(lambda t, s, n, k: np.log(np.maximum(1, n / s)) / s),
+    "√({}·log⁺(t/(ks))/s)": _root(lambda t, s, n, k: np.log(np.maximum(1, t / (k * s))) / s),
+    "√({}·log t/s) with t as it was at the arm's last pull": lambda e, t: np.sqrt(np.log(_stale(e, t)) / e.divisors),
+    "{}·log t/s": lambda episode, t: np.log(t) / episode.divisors,
+    "{}·log n/s": lambda episode, t: math.log(episode.size.horizon) / episode.divisors,
+}
+
+STATISTICS: dict[str, Term] = {
+    "the total of the rewards": lambda episode, t: episode.means * episode.pulls,
+    "minus the mean": lambda episode, t: -episode.means,
+    "total/(s + 1)": lambda episode, t: episode.means * episode.pulls / (episode.pulls + 1),
+}
+
+
+def _mean(episode: IndexEpisode, t: Floats) -> Floats:
+    return episode.means
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The w for which statistic + w·bonus explains the play."""
+
+    low: float
+    high: float
+
+    def __contains__(self, weight: float) -> bool:
+        return self.low <= weight <= self.high
+
+    @property
+    def pinned(self) -> bool:
+        return self.high <= 1.02 * self.low
+
+
+def _simplest(low: float, high: float) -> float:
+    """The number between them that has the fewest digits."""
+    return next(x for digits in range(1, 18) if low <= (x := float(f"{(low + high) / 2:.{digits}g}")) <= high)
+
+
+def _weights(episodes: Sequence[IndexEpisode], statistic: Term, bonus: Term) -> Iterator[Weights]:
+    """By each valid clock that leaves any. A choice bounds w from one side for each arm that it passes over."""
+    for lag in (1, 0):
+        low, high = 0.0, math.inf
+        for episode in episodes:
+            t = np.maximum(episode.turns - lag, 1)
+            values, widths, slack = statistic(episode, t), bonus(episode, t), episode.allowances
+            leads = ((values + slack)[episode.chosen][:, None] - (values - slack))[episode.opened]
+            gains = (widths[episode.chosen][:, None] - widths)[episode.opened]
+            low = max(low, (-leads[gains > 0] / gains[gains > 0]).max(initial=0))
+            high = min(high, (-leads[gains < 0] / gains[gains < 0]).min(initial=math.inf))
+            if low > high or (leads[gains == 0] < 0).any():
+                break
+        else:
+            yield Weights(low, high)
+
+
+def _shown(constant: float, unlike: float) -> str:
+    """To two decimals or two digits, or as many more as tell it from the right one."""
+    least = max(2, 1 - math.floor(math.log10(constant)))
+    places = next((each for each in range(least, least + 4) if round(constant, each) != round(unlike, each)), least)
+    return f"{round(constant, places):.10g}"
+
+
+def diagnose(episodes: Sequence[IndexEpisode], name: str) -> tuple[str, str] | None:
+    """The kind of fault and its explanation, if the policy errs again and again and one other index fits it all."""
+    if sum(episode.symptom is not None for episode in episodes) < 3:
+        return None
+    index = episodes[0].index
+    own = BONUSES[index.formula]
+    if any(0 in weights for weights in _weights(episodes, _mean, own)):
+        return "wrong-bonus", f"It always plays the greatest mean, with no sign of the bonus {index} of {name}."
+    fits = []
+    for formula, bonus in BONUSES.items():
+        if weights := next((each for each in _weights(episodes, _mean, bonus) if each.pinned), None):
+            fits.append(_other_bonus(formula, weights, index, name))
+            if bonus is own:
+                return fits[-1]
+    for words, statistic in STATISTICS.items():
+        if any(math.sqrt(index.factor) in weights for weights in _weights(episodes, statistic, own)):
+            fits.append(("wrong-statistic", f"Its play fits an index with {words} in place of the mean."))
+    return fits[0] if len(fits) == 1 else None
+
+
+def _other_bonus(formula: str, weights: Weights, index: Index, name: str) -> tuple[str, str]:
+    power = 2 if formula.startswith("√") else 1
+    low, high = weights.low**power, weights.high**power
+    constant = index.factor if low <= index.factor <= high else _simplest(low, high)
+    lead = "By every choice that it made, its bonus is"
+    if formula != index.formula:
+        return "wrong-bonus", f"{lead} {formula.format(_shown(constant, 0))}, where {name} has {index}."
+    cause = f"σ = {_simplest(math.sqrt(low / index.constant), math.sqrt(high / index.constant)):.10g}"
+    for base in (2, 10):
+        if low <= index.factor / math.log(base) <= high:
+            constant, cause = index.factor / math.log(base), f"a logarithm to base {base} or {cause}"
+    story = f"{lead} {formula.format(_shown(constant, index.factor))}, where {name} has {index.factor:g}."
+    return "wrong-constant", f"{story} That is what {cause} would give."
