@@ -60,9 +60,9 @@ def label_of(subject: Statement | Definition) -> str:
     return str(getattr(subject, "label", "") or "")
 
 
-def nearest(name: str, known: Iterable[str]) -> list[str]:
+def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> list[str]:
     folded = {other.casefold(): other for other in known}
-    return [folded[match] for match in get_close_matches(name.casefold(), folded)]
+    return [folded[match] for match in get_close_matches(name.casefold(), folded, cutoff=likeness)]
 
 
 def unknown(kinds: str, name: str, near: Sequence[str], errors: Sequence[str]) -> InputError:

@@ -76,6 +76,7 @@ def test_the_list_is_grouped_by_topic():
         ("iterated log", {"anytime_confidence"}),
         ("corollary 5.5", {"mean_upper_tail", "mean_lower_tail"}),
         ("lower bounds", {"pinsker", "minimax_lower_bound"}),
+        ("martingale", {"ville", "FairSteps"}),
         ("derivative", {"derivative_of_exp"}),
     ],
 )
@@ -92,7 +93,9 @@ def test_a_search_covers_a_file_and_needs_no_quotes(capsys, written):
     assert (status, out) == (0, "mine.py\n  guess  (conjecture) Bolder than Cramér and Hoeffding.\n")
 
 
-@pytest.mark.parametrize(("query", "hint"), [("hoefding", "did you mean hoeffding "), ("?", "lists"), ("", "lists")])
+@pytest.mark.parametrize(
+    ("query", "hint"), [("hoefding", "did you mean hoeffding?"), ("bernstein", "lists"), ("?", "lists"), ("", "lists")]
+)
 def test_a_search_that_finds_nothing_is_bad_input(capsys, query, hint):
     status, out, err = run(capsys, "show", query)
     assert (status, out, hint in err) == (2, "", True)
