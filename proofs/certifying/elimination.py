@@ -18,6 +18,7 @@ from proofs.certifying.sums import Product, Shape, search, zero_sum
 from proofs.kernel.clauses import Literal
 
 MAX_TERMS = 200
+MAX_DEPTH = 40  # With several unknowns, each sign may call for another without end, and each costs more than the last.
 
 
 class _OpenSign(Exception):
@@ -31,6 +32,7 @@ class Case:
     known: list[Hypothesis]  # These follow from the choices by unit propagation.
     active: list[Hypothesis]  # Enough of them for a contradiction.
     tried: tuple[tuple[int, frozenset[Literal]], ...] = ()  # Each unknown that was eliminated, and from what.
+    depth: int = 0
 
     def refute(self) -> list[Literal]:
         """Learn that this case cannot occur. Gives the choices that are to blame."""
@@ -53,10 +55,12 @@ class Case:
             return None
         except _OpenSign as sign:
             [p] = sign.args
+        if self.depth >= MAX_DEPTH and len(generators(h.p for h in self.active)) > 1:
+            raise GaveUp
         for side in (p, -p):
             if all(h.p != side for h in self.known):
                 atom = self._atom(side)
-                case = replace(self, chosen=[*self.chosen, -atom])
+                case = replace(self, chosen=[*self.chosen, -atom], depth=self.depth + 1)
                 case._add(Hypothesis(-atom, -side))
                 if -atom not in (blamed := case.refute()):
                     return blamed

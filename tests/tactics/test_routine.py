@@ -130,6 +130,12 @@ def test_first_drafts_verify(file, count):
 
 
 @pytest.mark.exhaustive
+def test_the_search_for_a_certificate_ends_where_each_sign_calls_for_another():
+    [result] = verify(CASES / "should_prove.py", only="order_of_givens", certify=True).theorems
+    assert result.status == "proved" or "no certificate was found" in result.message
+
+
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("file", sorted((CASES / "released").glob("*.py")), ids=lambda file: file.stem)
 def test_a_script_that_cites_everything_still_goes_through(file):
     """These are copies from the first release."""
