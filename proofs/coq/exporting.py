@@ -16,6 +16,7 @@ from proofs.kernel.replay import premises_of
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import BOOL, KernelError, Sort
 from proofs.kernel.terms import Const, Term, Var, instantiate
+from proofs.language import printing
 from proofs.language.authors import shown_name
 from proofs.language.constants import implies
 from proofs.language.structure import arguments, opened, variables
@@ -108,6 +109,8 @@ class _Exporter:
         lines = [f"forall {' '.join(binders)},"] * bool(binders) + lines
         proof = self._proofs[fact].text
         proof = proof.removesuffix(" Omega)")[1:] if is_of_chance else proof.replace("Omega", "Spaces.certainty")
+        renamed = [f"{printer.name(v)} is {printing.text(v)}" for v in free if printer.name(v) != v.name]
+        prose += f"\nHere {', '.join(renamed)}." * bool(renamed)
         return Stated(prose, "\n  ".join([":", *lines]) + f".\nProof. exact {proof}. Qed.")
 
     def _proof(self, fact: Fact) -> _Proof:

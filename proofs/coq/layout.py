@@ -8,6 +8,7 @@ _WIDTH, _INDENT = 118, "    "
 # A line breaks after the weakest of these, and outside brackets, where it can.
 _STRENGTH = {"->": 0, "/\\": 0, "\\/": 0, "<->": 0, ",": 1, "<=": 1, "<": 1, "=": 1, "+": 2, "−": 2, "*": 3, ")": 4}
 _BRACKET, _NO_SIGN = 5, 12
+_BEFORE_BREAK = re.compile(r"\S+(?= (?!(?:real|integer|Omega|Prop)\b))")  # A type stays whole.
 
 
 def comment(prose: str) -> str:
@@ -30,7 +31,7 @@ def wrapped(code: str) -> str:
 
 def _best_break(line: str) -> int | None:
     depths = [*accumulate((sign == "(") - (sign == ")") for sign in line[:_WIDTH])]
-    words = [word for word in re.finditer(r"\S+(?= )", line[: _WIDTH + 1]) if word.end() > _WIDTH // 4]
+    words = [word for word in _BEFORE_BREAK.finditer(line[: 2 * _WIDTH]) if _WIDTH // 4 < word.end() <= _WIDTH]
 
     def cost(word: re.Match[str]) -> int:
         return _BRACKET * depths[word.end() - 1] + _STRENGTH.get(word[0], _STRENGTH.get(word[0][-1], _NO_SIGN))

@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple
 REFERENCE = re.compile(r"\0(\w+)\0")  # Where a text names a piece.
 
 
-class Topic(NamedTuple):
-    """Proofs that share a file. Those of a lower rank come first."""
+@dataclass(frozen=True)
+class Topic:
+    """Proofs that share a file, whatever their titles. Those of a lower rank come first."""
 
     rank: int
     file: str
-    title: str
+    title: str = field(compare=False)
 
 
 class Piece(NamedTuple):

@@ -3,7 +3,9 @@
 import itertools
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from importlib.resources import files
+from pathlib import Path
 
 from proofs.coq.layout import comment, wrapped
 from proofs.coq.names import identifier
@@ -43,8 +45,17 @@ def write(folder: Folder, developments: Sequence[Development], *, is_library: bo
     folder.write({name: text.encode() for name, text in texts.items()})
     return (
         f"Wrote a Coq project, with what was proved in {folder.path / 'Statements.v'}. To have Coq check it:\n"
-        f"    cd {shlex.quote(str(folder.path))} && coq_makefile -f _CoqProject -o Makefile && make"
+        f"    cd {shlex.quote(str(folder.path))} && {_build(folder.path)}"
     )
+
+
+def _build(folder: Path) -> str:
+    """coq_makefile would overwrite somebody's Makefile without a word, and make would prefer the other two."""
+    found = filter(Path.exists, (folder / name for name in ("Makefile", "makefile", "GNUmakefile")))
+    with suppress(OSError):
+        if all(b"## GNUMakefile for Coq" in file.read_bytes() for file in found):
+            return "coq_makefile -f _CoqProject -o Makefile && make"
+    return "coq_makefile -f _CoqProject -o Banditproof.mk && make -f Banditproof.mk"
 
 
 def _shipped(name: str) -> str:
@@ -93,8 +104,9 @@ class _Project:
                 sources[topic.file] = self._proofs(topic, keys)
         imports = _imports(["Language", *sources], "Spaces")
         theorems, guards = [], []
-        for topic, named in itertools.groupby(zip(self._theorems, self._results, strict=True), lambda x: x[1].topic):
-            theorems.append(comment(f"* {topic.title}"))
+        pairs = zip(self._theorems, self._results, strict=True)
+        for title, named in itertools.groupby(pairs, lambda pair: pair[1].topic.title):
+            theorems.append(comment(f"* {title}"))
             for name, result in named:
                 theorems.append(self._readable("Theorem", name, result.statement))
                 guards += [self._readable("Lemma", self._new_name(f"{name}'defined'"), each) for each in result.guards]

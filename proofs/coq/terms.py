@@ -162,12 +162,15 @@ class Printer:
             return self._call(term, (), sort)
         head, first, last = term.head, term.args[0], term.args[-1]
         if head is FORALL:
-            return self._quantified(term)
+            return self._quantified("forall", *unquantified(term))
         if head is EQ:
             return self._equation(first, last)
         if head is INV:
             return f"/ {self.text(first, REAL, POWER)}", SIGN
         if head is NOT:
+            variables, body = unquantified(first)
+            if variables and head_of(body) is NOT:
+                return self._quantified("∃", variables, *arguments(body))
             return f"~ {self.text(first, BOOL, CALL)}", NEGATION
         if head in _INFIXES:
             sign, level, left, right = _INFIXES[head]
@@ -205,11 +208,10 @@ class Printer:
         equation = f"{self.text(left, sort, SUMMAND)} = {self.text(right, sort, SUMMAND)}"
         return equation + (f" :> ({type_of(sort)})" if sort.domain else " :> real" * (not is_plain)), COMPARISON
 
-    def _quantified(self, term: Term) -> Printed:
-        variables, term = unquantified(term)
+    def _quantified(self, sign: str, variables: Iterable[Var], body: Term) -> Printed:
         groups = self.binders(variables)
         binders = groups[0][1:-1] if len(groups) == 1 else " ".join(groups)
-        return f"forall {binders}, {self.text(term, BOOL, BINDER)}", BINDER
+        return f"{sign} {binders}, {self.text(body, BOOL, BINDER)}", BINDER
 
     def _function(self, function: Term, sort: Sort) -> Printed:
         variables: list[Var] = []

@@ -46,4 +46,4 @@ def _topic(theorem: Theorem) -> Topic:
         return Topic(topics.index(name), f"Library_{name.replace('.', '_')}", title)
     # Make, and some file systems, need more of a file's name than Coq does.
     name = re.sub(r"[^a-z0-9]", "_", theorem._author.lower())[:100]
-    return Topic(len(topics), f"Proofs_{name}", name)
+    return Topic(len(topics), f"Proofs_{name}", theorem._author)

@@ -24,6 +24,14 @@ def false(proof): pass
 @conjecture(claim=x**2 >= 0)
 def open_one(): pass
 """
+EXISTENCE = """
+from proofs import Exists, theorem, variables
+x, y = variables("x y")
+
+@theorem(claim=Exists(y, y > x))
+def unbounded(proof):
+    proof.witness(Exists(y, y > x), x + 1)
+"""
 
 
 def theorems(folder):
@@ -62,6 +70,10 @@ def test_a_long_line_breaks_at_its_weakest_sign():
     assert wrapped(f"{part} /\\ {part}") == f"{part} /\\\n    {part}\n"
 
 
+def test_a_type_is_not_broken():
+    assert "real) -> real,\n" in wrapped(f"forall {'F' * 80} : (integer -> real) -> real, ({'x' * 40})")
+
+
 def test_only_what_is_proved_is_written(tmp_path, capsys):
     (file := tmp_path / "mixed.py").write_text(MIXED)
     with in_this_process():
@@ -78,6 +90,33 @@ def test_a_theorem_in_hand_is_certified_and_written(tmp_path):
 
     found = verify(exp_above_tangent, coq=tmp_path)
     assert (found.ok, found.theorems[0].oracles, theorems(tmp_path)) == (True, (), ["exp_above_tangent"])
+
+
+def test_statements_read_as_their_authors_wrote_them(tmp_path):
+    for name in ("定理", "補題"):
+        (tmp_path / f"{name}.py").write_text(EXISTENCE)
+    with in_this_process():
+        assert verify(tmp_path / "定理.py", tmp_path / "補題.py", coq=tmp_path)
+    statements = (tmp_path / "Statements.v").read_text("utf-8")
+    assert re.findall(r"\(\*\* \* (\w+)", statements) == ["定理", "補題"]
+    assert "∃ y : real, x < y." in statements
+
+
+def test_a_renamed_variable_is_explained(tmp_path):
+    check("T(a*b) >= T(a/c) given T(a*b) = 1 and T(a/c) = 0 and T_a_b = 2 and c > 0", coq=tmp_path)
+    statements = (tmp_path / "Statements.v").read_text("utf-8")
+    larger = re.search(r"(\w+) is T\(a·b\)", statements)[1]
+    assert f"\n  {larger} = 1 ->" in statements
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "is_kept"),
+    [("Makefile", "all: paper.pdf", True), ("GNUmakefile", "", True), ("Makefile", "## GNUMakefile for Coq 8", False)],
+)
+def test_the_advice_spares_somebodys_makefile(name, content, is_kept, tmp_path):
+    (tmp_path / name).write_text(content)
+    advice = check("x^2 >= 0", coq=tmp_path).explanation
+    assert advice.endswith("-o Banditproof.mk && make -f Banditproof.mk" if is_kept else "-o Makefile && make")
 
 
 def test_a_claim_is_certified_and_written(tmp_path, capsys):

@@ -1,4 +1,5 @@
-(** The words in which the statements are written. To know what a theorem says, read this file and Definitions.v. *)
+(** The words in which the statements are written. To know what a theorem says, read this file and Definitions.v.
+    Phi is defined in Gaussian.v. *)
 
 Require Export Reals.
 Require Import Lra ClassicalDescription.
@@ -11,6 +12,9 @@ Notation real := R (only parsing).
 (** The kernel has no subtraction: it multiplies by -1. *)
 Notation "− x" := (-1 * x) (at level 35, right associativity) : R_scope.
 Notation "x − y" := (x + -1 * y) (at level 50, left associativity) : R_scope.
+
+(** Nor has it a quantifier for existence. With the excluded middle, this is Coq's own. *)
+Notation "∃ x .. y , p" := (~ (forall x, .. (forall y, ~ p) ..)) (at level 200, x binder, y binder) : type_scope.
 
 Definition If (condition : Prop) (a b : real) : real := if excluded_middle_informative condition then a else b.
 
