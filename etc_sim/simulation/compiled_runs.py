@@ -20,9 +20,10 @@ def check_fit(policy: BuiltIn, bandit: Bandit, horizon: int) -> None:
         raise InputError(f"{objection}, unlike those of these {bandit.rewards.title()} arms")
 
 
-def float_arms(bandit: Bandit, losses: Floats) -> Arms:
-    # No policy for Gaussian rewards minds a shift, and this one keeps means such as 1e20 and 1e20 + 1 apart.
-    means = [-gap for gap in bandit.gaps] if bandit.rewards == "gaussian" else bandit.means
+def float_arms(policy: BuiltIn, bandit: Bandit, losses: Floats) -> Arms:
+    # No policy that takes negative rewards minds a shift, and this one keeps means such as 1e20 and 1e20 + 1 apart.
+    fixed = bandit.rewards == "bernoulli" or policy._objection(np.array([-1.0]))
+    means = bandit.means if fixed else [-gap for gap in bandit.gaps]
     return Arms(LAWS.index(bandit.rewards), np.array(means, dtype=float), float(bandit.sigma), losses)
 
 

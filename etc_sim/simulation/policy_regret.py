@@ -91,8 +91,8 @@ def policy_job(bandit: Bandit, policy: Policy, checkpoints: Integers, runs: int,
     if is_built_in(policy):
         check_fit(policy, bandit, horizon)
         if bandit.rewards in LAWS:
-            cost = policy._cost(bandit.k, horizon)
-            tally = partial(_tally_compiled, partial(play_compiled, policy, float_arms(bandit, losses), checkpoints))
+            arms, cost = float_arms(policy, bandit, losses), policy._cost(bandit.k, horizon)
+            tally = partial(_tally_compiled, partial(play_compiled, policy, arms, checkpoints))
             return chunks.Job(tally, runs, seed, max(1, min(runs_per_chunk, chunks.COST_PER_CHUNK // cost)), cost)
     cost = horizon * (COST_PER_PULL + COST_PER_ROUND // min(runs, runs_per_chunk))
     return chunks.Job(partial(_tally_generator, bandit, policy, checkpoints, losses), runs, seed, runs_per_chunk, cost)

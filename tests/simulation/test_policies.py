@@ -95,7 +95,7 @@ def test_the_fast_loop_plays_as_the_generator_however_often_it_is_paused(policy,
         with uncompiled():
             arms = [arm[0] for arm, _ in play(bandit, 120, policy, 1, *map(np.random.default_rng, (1, 2)))]
         streams = map(np.random.default_rng, (1, 2))
-        [regrets], [pulls] = play_compiled(policy, float_arms(bandit, gaps), checkpoints, 1, *streams)
+        [regrets], [pulls] = play_compiled(policy, float_arms(policy, bandit, gaps), checkpoints, 1, *streams)
         assert pulls.tolist() == np.bincount(arms).tolist()
         assert regrets == pytest.approx(gaps[arms].cumsum()[checkpoints - 1])
 
@@ -110,8 +110,9 @@ def test_a_run_that_has_committed_costs_nothing_more():
     assert (result.mean, result.pulls) == (3, (3, 1e18))
 
 
-def test_large_gaussian_means_stay_apart():
-    near, far = (simulate_policy(Bandit.gaussian([base, base + 1]), 50, UCB(), runs=20) for base in (0, 10**20))
+@pytest.mark.parametrize("law", [Bandit.gaussian, Bandit.uniform])
+def test_large_means_stay_apart(law):
+    near, far = (simulate_policy(law([base, base + 1]), 50, UCB(), runs=20) for base in (0, 10**20))
     assert near == far
 
 
