@@ -26,13 +26,19 @@ def kl_ucb(run: Run) -> int:
             p = run.means[arm]
             divergence = -entropies[arm] - p * log_win - (1 - p) * log_loss
             if q <= p or run.pulls[arm] * divergence <= level:
-                # Floats cannot tell indices near 1 apart, but the means still can.
-                leader = arm if not reaching or p > run.means[leader] else leader
+                leader = arm if not reaching or _nearer_to_one(run, level, arm, leader) else leader
                 reaching += 1
         if reaching == 1:
             break
         low, high = (q, high) if reaching else (low, q)
     return leader
+
+
+@compilable
+def _nearer_to_one(run: Run, level: float, arm: int, rival: int) -> bool:
+    """Floats cannot tell indices near 1 apart, but there −log(1 − q) is (level/pulls + entropy)/(1 − mean)."""
+    own, other = level / run.pulls[arm] + run.notes[arm], level / run.pulls[rival] + run.notes[rival]
+    return bool(own * (1 - run.means[rival]) > other * (1 - run.means[arm]))
 
 
 @dataclass(frozen=True)

@@ -101,8 +101,10 @@ def test_the_fast_loop_plays_as_the_generator_however_often_it_is_paused(policy,
 
 
 def test_kl_ucb_tells_apart_indices_that_round_to_one():
+    # The least total shortfall from 1 leads: 0.001 a pull against 0.0025.
+    tables = np.repeat([[[0.98], [0.999], [0.9975]]], 8, axis=2)
     with uncompiled():
-        assert arms_on(KLUCB(), np.array([[[0.98], [0.999], [0.99]]]), 4, 0) == [[0, 1, 2, 1]]
+        assert arms_on(KLUCB(), tables, 8, 0) == [[0, 1, 2, 1, 1, 2, 1, 1]]
 
 
 def test_a_run_that_has_committed_costs_nothing_more():
