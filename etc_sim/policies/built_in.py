@@ -34,6 +34,7 @@ class BuiltIn(ABC):
 
     def __call__(self, k: int, horizon: int, runs: int, rng: np.random.Generator) -> Play:
         settings, state, rewards = self._settings(k, horizon), Runs.fresh(runs, k), np.zeros(runs)
+        rng = np.random.default_rng(rng)  # A caller may pass None to a policy that draws nothing.
         for t in count(1):
             run_compiled(one_round, type(self)._rule, state, t, int(horizon), rewards, settings, rng)
             rewards[:] = yield state.last.copy()

@@ -125,6 +125,12 @@ def test_a_custom_sampler_pays_a_built_in_policy():
         simulate_policy(bandit, 30, KLUCB(), runs=3)
 
 
+def test_a_policy_may_be_called_without_a_generator():
+    with uncompiled():
+        player = ETC(1, ties="first")(2, 9, 1, None)
+        assert [next(player), player.send(np.zeros(1)), player.send(np.ones(1))] == [0, 1, 1]
+
+
 def test_a_subclass_plays_in_its_own_way():
     @dataclass(frozen=True)
     class Stubborn(UCB):
