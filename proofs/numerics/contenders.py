@@ -3,6 +3,7 @@
 import difflib
 import re
 import reprlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -48,7 +49,7 @@ class Contender(NamedTuple):
 
 def contenders(request: Request, bandit: Bandit, horizon: int) -> tuple[list[Contender], list[str]]:
     """Those that were asked for, each of which must fit. If none were: all that fit, and why the others do not."""
-    asked = [*_requested(request)]
+    asked = [*_numbered(_requested(request))]
     found, left_out = dict[int, Contender](), dict[int, str]()
     entries = asked or [(name, name) for name in NAMES]
     # The search for ETC's best m may be long, so every refusal comes before it.
@@ -81,6 +82,14 @@ def _requested(request: Request) -> Iterator[tuple[str, str | Policy]]:
         yield from (entry for each in request for entry in _one_request(each))
     elif request is not None:
         yield from _one_request(request)
+
+
+def _numbered(entries: Iterable[tuple[str, str | Policy]]) -> Iterator[tuple[str, str | Policy]]:
+    """Functions from one factory share a name, and their curves could not be told apart."""
+    seen = Counter[str]()
+    for label, entry in entries:
+        seen[label] += 1
+        yield label if seen[label] == 1 or label == entry else f"{label} ({seen[label]})", entry
 
 
 def _one_request(request: object) -> Iterator[tuple[str, str | Policy]]:

@@ -15,7 +15,7 @@ from proofs.drawing import BLUE, GREEN, INK, ORANGE, RED, title
 # Seven colours against four dashes, so that 28 lines differ.
 COLOURS = (INK, BLUE, "#56b4e9", GREEN, ORANGE, RED, "#cc79a7")
 DASHES = ("-", "--", "-.", ":")
-LETTERS_PER_INCH, LONGEST_LABEL = 13, 30
+LETTERS_PER_INCH, LONGEST_LABEL = 13, 36
 
 
 def regret_curves(figure: Figure, bandit: Bandit, runs: int, curves: Sequence[tuple[str, Curve]]) -> None:
@@ -39,4 +39,5 @@ def regret_curves(figure: Figure, bandit: Bandit, runs: int, curves: Sequence[tu
     )
     # Set afterwards, because matplotlib gives meanings to "$" and to a leading "_".
     for text, label in zip(legend.get_texts(), labels, strict=True):
-        text.set(text=label if len(label) <= LONGEST_LABEL else f"…{label[-LONGEST_LABEL:]}", parse_math=False)
+        shown = "".join(letter if letter.isprintable() else " " for letter in label)  # XML has no control characters.
+        text.set(text=shown if len(shown) <= LONGEST_LABEL else f"…{shown[-LONGEST_LABEL:]}", parse_math=False)

@@ -238,6 +238,19 @@ def test_a_late_fault_names_the_policy_and_its_line(capsys):
     assert "in late_fault: yield np.full(runs, 0 // (50 - played))" in err
 
 
+def always(arm):
+    def stubborn(k, horizon, runs, rng):
+        while True:
+            yield np.full(runs, arm)
+
+    return stubborn
+
+
+def test_policies_that_share_a_name_are_numbered():
+    result = compare(TWO_ARMS, 4, [always(0), always(1)], runs=2)
+    assert [(each.name, each.mean) for each in result.policies] == [("stubborn", 0), ("stubborn (2)", 2)]
+
+
 def test_dependent_runs_get_no_standard_error():
     def shared(k, horizon, runs, rng):
         while True:
@@ -249,13 +262,13 @@ def test_dependent_runs_get_no_standard_error():
 
 
 def test_the_files_hold_the_curves_and_replace_only_their_own(tmp_path):
-    result = compare(TWO_ARMS, 30, {"=1+$x^$": "ucb", "_mine": ETC(2)}, runs=5, out=tmp_path)
+    result = compare(TWO_ARMS, 30, {"=1+$x^$\x01\udcff": "ucb", "_mine": ETC(2)}, runs=5, out=tmp_path)
     svg, pdf, table = result.files
     assert ElementTree.parse(svg).getroot().tag.endswith("svg")
     assert "=1+$x^$" in svg.read_text(encoding="utf-8") and "_mine" in svg.read_text(encoding="utf-8")
     assert pdf.read_bytes().startswith(b"%PDF")
     rows = [*csv.DictReader(table.read_text(encoding="utf-8").splitlines())]
-    assert {row["policy"] for row in rows} == {"'=1+$x^$", "_mine"}
+    assert {row["policy"] for row in rows} == {"'=1+$x^$\x01\\udcff", "_mine"}
     assert [float(row["mean"]) for row in rows] == [mean for each in result.policies for mean in each.curve.mean]
     assert compare(TWO_ARMS, 1, "ucb", runs=1, out=tmp_path).files == result.files
     table.write_text("edited")
