@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from etc_sim import ETC, Bandit, Policy, PolicySimulation
 from etc_sim.simulation.tallies import Curve
-from etc_sim.support.display import Displayed, confidence_level, counted, table
+from etc_sim.support.display import Displayed, confidence_level, counted, spelt, table
 from proofs.numerics.policy_bounds import Bound
 
 if TYPE_CHECKING:
@@ -81,6 +81,8 @@ class PolicyComparison(Displayed):
 
     def __str__(self) -> str:
         notes = [self.policies[0]._key(), *(f"Left out {reason}." for reason in self.left_out)]
+        if self.bandit.rewards != "gaussian":  # The heading does not show σ.
+            notes.insert(1, f"Policies that are chosen by name take σ = {spelt(self.bandit.sigma)}.")
         if self.files:
             notes.append(f"Wrote {', '.join(map(str, self.files))}.")
         heading = f"{self.bandit}\nHorizon {self.horizon:,}, {counted(self.runs, 'run')} of each policy"

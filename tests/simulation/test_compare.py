@@ -176,6 +176,7 @@ def test_by_default_all_that_fit_play(bandit, horizon, left_out):
     assert len(result.policies) == 9 - len(left_out)
     assert all(sum(each.pulls) == horizon for each in result.policies)
     assert all(f"Left out {reason}" in str(result) for reason in result.left_out)
+    assert ("by name take σ = 0.5." in str(result)) == (bandit.rewards != "gaussian")
 
 
 def test_names_as_people_type_them():
