@@ -31,6 +31,8 @@ COST_PER_PULL, COST_PER_ROUND = 40, 30_000
 CELLS_PER_CHUNK = 50_000
 TRIAL_RUNS, TRIAL_ROUNDS = 7, 10
 
+OnPulls = Callable[[int], None] | None
+
 
 @dataclass(frozen=True)
 class PolicySimulation(Estimate):
@@ -82,8 +84,13 @@ def try_out(policy: Policy, bandit: Bandit, horizon: int) -> None:
         deque(islice(play(bandit, horizon, policy, TRIAL_RUNS, rng, rng), bandit.k + TRIAL_ROUNDS), maxlen=0)
 
 
-def policy_job(bandit: Bandit, policy: Policy, checkpoints: Integers, runs: int, seed: int) -> chunks.Job:
-    """Its totals are a RegretTally. The last checkpoint is the horizon, and the others do not change the runs."""
+def policy_job(
+    bandit: Bandit, policy: Policy, checkpoints: Integers, runs: int, seed: int, on_pulls: OnPulls = None
+) -> chunks.Job:
+    """Its totals are a RegretTally. The last checkpoint is the horizon, and the others do not change the runs.
+
+    A generator's chunk may be long, so at each checkpoint it tells `on_pulls` how many it has made since the last.
+    """
     horizon = int(checkpoints[-1])
     worst = horizon * max(bandit.gaps) or 1
     losses = np.array([float(gap / worst) for gap in bandit.gaps])
@@ -95,7 +102,8 @@ def policy_job(bandit: Bandit, policy: Policy, checkpoints: Integers, runs: int,
             tally = partial(_tally_compiled, partial(play_compiled, policy, arms, checkpoints))
             return chunks.Job(tally, runs, seed, max(1, min(runs_per_chunk, chunks.COST_PER_CHUNK // cost)), cost)
     cost = horizon * (COST_PER_PULL + COST_PER_ROUND // min(runs, runs_per_chunk))
-    return chunks.Job(partial(_tally_generator, bandit, policy, checkpoints, losses), runs, seed, runs_per_chunk, cost)
+    tally = partial(_tally_generator, bandit, policy, checkpoints, losses, on_pulls)
+    return chunks.Job(tally, runs, seed, runs_per_chunk, cost)
 
 
 def runs_look_independent(
@@ -129,14 +137,23 @@ def _tally_compiled(player: Callable[..., tuple[Floats, Integers]], rng: np.rand
 
 
 def _tally_generator(
-    bandit: Bandit, policy: Policy, checkpoints: Integers, losses: Floats, rng: np.random.Generator, runs: int
+    bandit: Bandit,
+    policy: Policy,
+    checkpoints: Integers,
+    losses: Floats,
+    on_pulls: OnPulls,
+    rng: np.random.Generator,
+    runs: int,
 ) -> RegretTally:
     # With a stream of its own, a policy's use of randomness does not change the noise that it meets.
     watched = WatchedGenerator(rng.bit_generator.spawn(1)[0])
     regret, pulls, curve = np.zeros(runs), np.zeros(bandit.k, dtype=np.int64), list[Floats]()
+    steps = np.diff(checkpoints, prepend=0).tolist()
     for played, (arms, _) in enumerate(play(bandit, int(checkpoints[-1]), policy, runs, rng, watched), 1):
         regret += losses.take(arms, mode="clip")  # The arms are checked, and this mode is the fastest.
         pulls += np.bincount(arms, minlength=bandit.k)
         if played == checkpoints[len(curve)]:
+            if on_pulls:
+                on_pulls(runs * steps[len(curve)])
             curve.append(regret.copy())
     return RegretTally.of(np.transpose(curve), pulls[np.newaxis], suspect=looks_shared(watched, runs))

@@ -1,10 +1,9 @@
 """Several policies on one bandit: their simulated regret over time, beside the bounds that the library proves."""
 
 import os
-from collections.abc import Callable
+import threading
 from concurrent.futures import Executor
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -39,7 +38,8 @@ def compare(
 
     `policy` is a name as the command takes it, a policy for `etc_sim.simulate_policy`, a list of those, or a dictionary
     from your own labels to them. The folder `out` gets the figure, as regret.svg and regret.pdf, and regret.csv.
-    `progress(done, total)` counts the runs of all policies. The other options are those of `etc_sim.simulate`.
+    `progress(done, total)` counts the runs of all policies, and may be called from a worker's thread. The other options
+    are those of `etc_sim.simulate`.
     """
     check_bandit(bandit)
     horizon = checked_count(horizon, "horizon")
@@ -48,15 +48,14 @@ def compare(
     if folder:
         folder.check([*FILES.values()])
     chosen, left_out = contenders(policy, bandit, horizon)
-    results: list[PolicyRegret] = []
-
-    def report(done: int, _: int) -> None:
-        if progress:
-            progress(len(results) * runs + done, len(chosen) * runs)
-
-    run = partial(chunks.run, workers=workers, executor=executor, progress=report)
+    rounds, results = _checkpoints(horizon), list[PolicyRegret]()
     for contender in chosen:
-        results.append(_simulated(contender, bandit, horizon, runs, seed, run))
+        meter = _Meter(progress, len(results) * runs, len(chosen) * runs, horizon)
+        on_pulls = meter.add_pulls if executor is None else None  # Another process cannot reach the meter.
+        with blaming(contender.name):
+            job = policy_job(bandit, contender.policy, np.array(rounds), runs, seed, on_pulls)
+            tally = RegretTally._make(chunks.run(job, workers=workers, executor=executor, progress=meter.reach))
+            results.append(_summarised(contender, bandit, rounds, tally, seed))
     comparison = PolicyComparison(bandit, horizon, runs, tuple(results), tuple(left_out))
     if not folder:
         return comparison
@@ -64,16 +63,33 @@ def compare(
     return replace(comparison, files=tuple(folder.write(files)))
 
 
-def _simulated(
-    contender: Contender, bandit: Bandit, horizon: int, runs: int, seed: int, run: Callable[[chunks.Job], chunks.Totals]
+class _Meter:
+    """One policy's share of the progress, in runs. Any thread may report finished runs, or pulls in unfinished ones."""
+
+    def __init__(self, progress: chunks.Progress | None, before: int, total: int, horizon: int) -> None:
+        self.progress, self.before, self.total, self.horizon = progress, before, total, horizon
+        self.runs, self.pulls, self.turn = 0, 0, threading.RLock()
+
+    def reach(self, runs: int, *_: int) -> None:
+        with self.turn:
+            if self.progress and runs > self.runs:
+                self.runs = runs
+                self.progress(self.before + runs, self.total)
+
+    def add_pulls(self, pulls: int) -> None:
+        with self.turn:
+            self.pulls += pulls
+            self.reach(self.pulls // self.horizon)
+
+
+def _summarised(
+    contender: Contender, bandit: Bandit, rounds: tuple[int, ...], tally: RegretTally, seed: int
 ) -> PolicyRegret:
-    name, policy = contender
-    rounds, worst = _checkpoints(horizon), float(horizon * max(bandit.gaps))
-    with blaming(name):
-        tally = RegretTally._make(run(policy_job(bandit, policy, np.array(rounds), runs, seed)))
-        independent = runs_look_independent(bandit, horizon, policy, tally, seed, name)
+    (name, policy), horizon = contender, rounds[-1]
+    worst = float(horizon * max(bandit.gaps))
+    independent = runs_look_independent(bandit, horizon, policy, tally, seed, name)
     final = summary(bandit, horizon, tally, FALSE_ALARM_RATE, independent=independent)
-    errors = tuple(worst * error for error in tally.standard_errors()) if independent and runs > 1 else None
+    errors = tuple(worst * error for error in tally.standard_errors()) if independent and tally.runs > 1 else None
     curve = Curve(rounds, (*(min(worst * mean, final.mean) for mean in tally.means()[:-1]), final.mean), errors)
     quantiles = {percent: float(f"{worst * tally.quantile(percent):.3g}") for percent in PERCENTS}
     bound = proved_bound(policy, bandit, horizon)

@@ -252,6 +252,12 @@ def test_policies_that_share_a_name_are_numbered():
     assert [(each.name, each.mean) for each in result.policies] == [("stubborn", 0), ("stubborn (2)", 2)]
 
 
+def test_a_generator_shows_progress_within_its_one_chunk():
+    reports = []
+    compare(TWO_ARMS, 4, [always(0), always(1)], runs=8, progress=lambda *at: reports.append(at))
+    assert reports == [(done, 16) for done in range(2, 17, 2)]
+
+
 def test_dependent_runs_get_no_standard_error():
     def shared(k, horizon, runs, rng):
         while True:
