@@ -185,7 +185,7 @@ def send(item: object) -> None:
 
 def _serve(function: str, quiet: bool, memory: int) -> None:
     global _channel
-    gc.set_threshold(50_000)  # Modules, terms and facts are never freed, so frequent collections find nothing.
+    gc.disable()  # Modules, terms and facts are never freed, so collections find little, and are made rare.
     requests, channel, nothing = os.dup(0), os.dup(1), os.open(os.devnull, os.O_RDWR)
     output = nothing if quiet else os.dup(2)
     # No thread may wait on standard input: on Windows, numpy would then hang as it loads (numpy issue 24290).
@@ -193,6 +193,9 @@ def _serve(function: str, quiet: bool, memory: int) -> None:
     os.dup2(channel, 2)  # So that the parent learns why an import fails.
     module, _, name = function.partition(":")
     generator = getattr(import_module(module), name)
+    gc.freeze()
+    gc.set_threshold(50_000, 50)
+    gc.enable()
     os.dup2(output, 1)
     os.dup2(output, 2)
     sys.stdout, _channel = sys.stderr, os.fdopen(channel, "wb", closefd=False)

@@ -7,14 +7,11 @@ from functools import reduce
 from itertools import product
 from typing import Any
 
-from proofs.claims.term_input import claim_of
-from proofs.claims.workers import decide_by
 from proofs.crosscheck.checks import against_simulation
 from proofs.crosscheck.models.games import ARMS
 from proofs.crosscheck.parameters import LAW, Parameter, Setting
 from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.crosscheck.trials import Examiner, Trial, tally
-from proofs.language.parsing import ReadingError
 from proofs.language.sequents import Sequent
 from proofs.tactics.statements import Statement
 
@@ -49,6 +46,10 @@ def attack(statement: Statement, certify: bool = False) -> tuple[ConjectureResul
 
 def _by_arithmetic(sequent: Sequent, certify: bool) -> str | None:
     """`check` reaches points that are not round, if the statement is one that it reads."""
+    from proofs.claims.term_input import claim_of  # A file whose theorems are proved need not wait for the parser.
+    from proofs.claims.workers import decide_by
+    from proofs.language.parsing import ReadingError
+
     try:
         claim = claim_of(sequent.claim, sequent.givens)
     except ReadingError:

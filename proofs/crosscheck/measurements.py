@@ -9,10 +9,11 @@ from functools import lru_cache
 import numpy as np
 from flint import acb, arb
 
-from etc_sim import Bandit, simulate
 from etc_sim.exact_values import regret
 from etc_sim.model.arrays import Floats
+from etc_sim.model.bandit import Bandit
 from etc_sim.simulation import statistics, tails
+from etc_sim.simulation.commits import simulate
 from etc_sim.simulation.draws import pull
 from etc_sim.support.balls import ball, precision
 from proofs.language.evaluation import EvaluationError

@@ -13,7 +13,8 @@ from typing import NamedTuple, cast
 
 from flint import arb
 
-from etc_sim import Bandit, MeanTail, Misorder
+from etc_sim.model.bandit import Bandit
+from etc_sim.simulation.tails import MeanTail, Misorder
 from proofs.crosscheck.measurements import Measurement, Moment, Tail, generating_function
 from proofs.kernel.terms import ABS, ADD, LE, LT, MUL, NOT, Term, Var
 from proofs.language import balls

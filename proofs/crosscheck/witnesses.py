@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from sympy import Lambda, Rational, log
 
-from etc_sim import Bandit
 from etc_sim.exact_values.enumeration import Rule, play
+from etc_sim.model.bandit import Bandit
 from etc_sim.support.balls import working_bits
 from proofs import library
 from proofs.crosscheck.instances import ROUGHLY, Instance, Space, primitive

@@ -17,7 +17,7 @@ class Sort(NamedTuple):
 
     @property
     def result(self) -> Sort:
-        return Sort(self.name)
+        return Sort(self.name) if self.domain else self
 
     def of(self, *domain: Sort) -> Sort:
         """The functions from `domain` to this sort."""
@@ -25,7 +25,7 @@ class Sort(NamedTuple):
 
     def fits(self, other: Sort) -> bool:
         """Integers are reals, and so an integer-valued function is real-valued."""
-        return self.domain == other.domain and (self.name == other.name or (self.result, other.result) == (INT, REAL))
+        return self == other or (self.domain == other.domain and (self.name, other.name) == (INT.name, REAL.name))
 
     def __str__(self) -> str:
         return f"({', '.join(map(str, self.domain))}) → {self.name}" if self.domain else self.name

@@ -158,8 +158,11 @@ class App(Term):
             raise KernelError("terms are built from terms")
         args = tuple(map(expanded, args))
         sort, is_event = _check(head, args)
-        free, height = head.free.union(*(arg.free for arg in args)), max(arg.height for arg in args)
+        free, height = _union(head.free, *[arg.free for arg in args]), max([arg.height for arg in args])
         return _intern(cls, (head, args), head=head, args=args, sort=sort, free=free, height=height, is_event=is_event)
+
+
+_union = cache(frozenset[Var].union)  # Terms are many, and their sets of variables few.
 
 
 def _check(head: Symbol, args: tuple[Term, ...]) -> tuple[Sort, bool]:

@@ -148,6 +148,11 @@ Phi = Operator("Phi", constants.PHI)
 EVERY = Operator("ForAll", terms.FORALL)
 
 
+def Eq(left: Any, right: Any) -> Any:
+    """Sympy's `Eq`, without its slow attempt to decide the equation, for which every use of the library would wait."""
+    return sympy.Eq(left, right, evaluate=False)
+
+
 def ForAll(*parts: Any) -> Any:
     """`ForAll(x, statement)`, or `ForAll((j, 1, n), statement)` for 1 ≤ j ≤ n. Several variables may come first."""
     *binders, statement = parts

@@ -1,7 +1,7 @@
 """Taking terms apart."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, reduce
+from functools import cache
 from typing import Any
 
 from proofs.kernel.clauses import is_interpreted
@@ -102,7 +102,7 @@ def unfolding(term: Term) -> Fact:
     head = head_of(term)
     if not isinstance(head, Const):
         raise TypeError("only constants have definitions")
-    return reduce(specialise, arguments(term), definitions[head])
+    return specialise(definitions[head], *term.args) if isinstance(term, App) else definitions[head]
 
 
 def unfolded(term: Term) -> Term:

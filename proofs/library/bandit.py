@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Lambda, Sum
+from sympy import Implies, Lambda, Sum
 
 from proofs import Always, E, ForAll, Indicator, Proof, define
 from proofs.axioms.algebra import sum_recursion
+from proofs.language.notation import Eq
 from proofs.library.independence import IndependentTable
 from proofs.library.subgaussian import Subgaussian
 from proofs.library.sums import sum_single, sum_swap

@@ -1,8 +1,9 @@
 """Chernoff's step for sums, confidence intervals, and the expected maximum of subgaussians."""
 
-from sympy import Abs, Eq, Lambda, Product, Sum, exp, log, sqrt
+from sympy import Abs, Lambda, Product, Sum, exp, log, sqrt
 
 from proofs import Always, E, Exists, ForAll, Integrable, P, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     Independent,
     Subgaussian,

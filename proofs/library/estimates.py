@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, Lambda, Ne, Product, Sum, exp, sqrt
+from sympy import Lambda, Ne, Product, Sum, exp, sqrt
 
 from proofs import E, ForAll, Indicator, Integrable, P, Proof, theorem
+from proofs.language.notation import Eq
 from proofs.library.bandit import BestArm, IndependentRewards, SubgaussianRewards, bandit, empirical_mean, gap
 from proofs.library.independence import IndependentTable, independent_table_mgf
 from proofs.library.subgaussian import Subgaussian, subgaussian_lower_tail, subgaussian_mgf, subgaussian_tail

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Sum
+from sympy import Implies, Sum
 
 from proofs import Always, E, ForAll, Indicator, P, Proof, define, theorem
 from proofs.axioms.algebra import sum_recursion
+from proofs.language.notation import Eq
 from proofs.library.bandit import (
     BestArm,
     Policy,

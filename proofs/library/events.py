@@ -1,8 +1,9 @@
 """Tools for events and for bounded variables."""
 
-from sympy import Eq, Implies, Sum, exp
+from sympy import Implies, Sum, exp
 
 from proofs import Always, E, Exists, ForAll, Indicator, Integrable, P, Proof, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     exp_above_tangent,
     term_le_sum,

@@ -1,10 +1,11 @@
 """Expectation and probability, up to Markov's inequality."""
 
-from sympy import Abs, Eq, Sum, exp
+from sympy import Abs, Sum, exp
 
 from proofs import Always, E, ForAll, Indicator, Integrable, P, Proof
 from proofs.axioms import expectation as axioms
 from proofs.axioms.algebra import sum_recursion
+from proofs.language.notation import Eq
 from proofs.library.symbols import B, X, Xs, Y, Z, a, b, c, eps, j, lam, n
 from proofs.tactics.theorems import routine, theorem
 from proofs.tactics.transcript import print_derivations

@@ -1,8 +1,9 @@
 """Bounded variables are subgaussian, and what follows for sample means and for ETC."""
 
-from sympy import Eq, Implies, Lambda, Rational, Sum, exp, log
+from sympy import Implies, Lambda, Rational, Sum, exp, log
 
 from proofs import Always, E, ForAll, Integrable, P, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     ETC,
     BestArm,

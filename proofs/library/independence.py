@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Lambda, Product, Sum, exp
+from sympy import Implies, Lambda, Product, Sum, exp
 
 from proofs import E, ForAll, Integrable, Proof, define
+from proofs.language.notation import Eq
 from proofs.library.sums import exp_sum
 from proofs.library.symbols import R, Xs, cs, i, j, k, m, mus, n, phi, psi, x
 from proofs.tactics.theorems import theorem

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, LambertW, Max, Min, ceiling, diff, exp, floor, solve
+from sympy import LambertW, Max, Min, ceiling, diff, exp, floor, solve
 
 from proofs import Proof, theorem
+from proofs.language.notation import Eq
 from proofs.library.exponential import exp_above_tangent, log_below_rational_line
 from proofs.library.symbols import Delta, a, m, m_0, n, sigma, u, x
 from proofs.library.two_arms import loose_bound, tight_bound

@@ -1,8 +1,9 @@
 """Further bounds for ETC on two arms."""
 
-from sympy import Eq, Rational, ceiling, exp, log, sqrt
+from sympy import Rational, ceiling, exp, log, sqrt
 
 from proofs import P, Proof, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     ETC,
     IndependentRewards,

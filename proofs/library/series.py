@@ -1,9 +1,10 @@
 """Sums that papers take for granted: reindexing, closed forms, and Cauchy–Schwarz."""
 
-from sympy import Abs, Eq, Lambda, Ne, Sum, sqrt
+from sympy import Abs, Lambda, Ne, Sum, sqrt
 
 from proofs import Always, E, ForAll, Indicator, Proof, theorem
 from proofs.axioms.algebra import sum_recursion
+from proofs.language.notation import Eq
 from proofs.library.bandit import Policy, pulls, total_pulls
 from proofs.library.sums import sum_single, sum_split, sum_swap
 from proofs.library.symbols import A, f, g, i, j, k, m, n, t, x

@@ -1,8 +1,9 @@
 """Subgaussian variables: the tail bound, sums, and the concentration of a sample mean."""
 
-from sympy import Eq, Lambda, Product, Sum, diff, exp, solve, sqrt
+from sympy import Lambda, Product, Sum, diff, exp, solve, sqrt
 
 from proofs import E, ForAll, Integrable, P, Proof, define
+from proofs.language.notation import Eq
 from proofs.library.expectation import markov
 from proofs.library.independence import Independent, independent_shifted, independent_sum_mgf
 from proofs.library.sums import exp_sum
@@ -39,7 +40,7 @@ def subgaussian_mgf(proof: Proof) -> None:
 def subgaussian_tail(proof: Proof) -> None:
     """Markov's inequality for exp(λX), at the λ that makes the resulting exponent least."""
     exponent = lam**2 * sigma**2 / 2 - lam * eps
-    [best] = solve(diff(exponent, lam), lam)
+    [best] = solve(diff(exponent, lam), lam, check=False, simplify=False)
     (
         proof.calc(P(X >= eps))
         .le(P(exp(best * X) >= exp(best * eps)))

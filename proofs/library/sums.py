@@ -1,9 +1,10 @@
 """The algebra of finite sums and products."""
 
-from sympy import Eq, Max, Product, Sum, exp
+from sympy import Max, Product, Sum, exp
 
 from proofs import ForAll, Indicator, Proof
 from proofs.axioms.algebra import product_recursion, sum_recursion
+from proofs.language.notation import Eq
 from proofs.library.symbols import c, f, g, h, i, j, k, m, n
 from proofs.tactics.theorems import routine, theorem
 from proofs.tactics.transcript import print_derivations

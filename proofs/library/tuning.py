@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, Max, Min, exp, log, sqrt
+from sympy import Max, Min, exp, log, sqrt
 
 from proofs import Proof, theorem
+from proofs.language.notation import Eq
 from proofs.library.bandit import Regret
 from proofs.library.etc import ETC
 from proofs.library.optimal_m import real_m, stationary_points, textbook_m

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Sum, exp
+from sympy import Abs, Sum, exp
 
 from proofs import E, Proof, define, theorem
 from proofs.axioms.algebra import sum_recursion
+from proofs.language.notation import Eq
 from proofs.library.bandit import (
     BestArm,
     IndependentRewards,

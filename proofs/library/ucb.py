@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Piecewise, Sum, exp, floor, log, sqrt
+from sympy import Implies, Piecewise, Sum, exp, floor, log, sqrt
 
 from proofs import Always, E, Exists, ForAll, P, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     BestArm,
     IndependentRewards,

@@ -43,7 +43,7 @@ class Query:
 
     def _as(self, term: Term, sort: Sort) -> str:
         name = self._name(term)
-        return f"(to_real {name})" if (self._sort(term.sort), self._sort(sort)) == ("Int", "Real") else name
+        return f"(to_real {name})" if term.sort == INT and sort == REAL and not self._relaxed else name
 
     def _name(self, term: Term) -> str:
         if term not in self.names:

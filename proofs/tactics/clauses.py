@@ -9,15 +9,15 @@ from functools import cache, cached_property
 from proofs.kernel.clauses import is_interpreted
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import BOOL, OUTCOME, REAL
-from proofs.kernel.terms import AND, FORALL, IMPLIES, LE, Const, Lambda, Term, Var, fresh
+from proofs.kernel.terms import AND, FORALL, IMPLIES, LE, Const, Term, Var, fresh
 from proofs.language.functions import FUNCTIONS
-from proofs.language.structure import arguments, atoms, head_of, is_defined, is_transparent, operands, unfolded
+from proofs.language.structure import applied, arguments, atoms, head_of, is_defined, is_transparent, operands, unfolded
 from proofs.storage.modes import Mode
 from proofs.tactics.matching import Matcher, Values, matches
 
-# The way from a statement down to one conclusion: a variable to fill in, a side of a conjunction, or one of these.
+# The way from a statement down to one conclusion: variables to fill in, a side of a conjunction, or one of these.
 PREMISE, UNFOLD = "premise", "unfold"
-Path = tuple[Var | int | str, ...]
+Path = tuple[tuple[Var, ...] | int | str, ...]
 
 
 def is_condition(term: Term) -> bool:
@@ -63,7 +63,7 @@ class Clause:
 
     @cached_property
     def holes(self) -> tuple[Var, ...]:
-        return tuple(step for step in self.path if isinstance(step, Var))
+        return tuple(hole for step in self.path if isinstance(step, tuple) for hole in step)
 
     @cached_property
     def triggers(self) -> list[Term]:
@@ -71,9 +71,9 @@ class Clause:
         found = _outermost(self.conclusion)
         everything = atoms([self.conclusion])
         named = [t for t in found if isinstance(head_of(t), Const) and not is_elementary(t)]
-        applied = [t for t in everything if isinstance(t.head, Var)]
+        of_variables = [t for t in everything if isinstance(t.head, Var)]
         fillable = frozenset(hole for hole in self.holes if hole.sort != OUTCOME)
-        for kind in (named, applied, everything):
+        for kind in (named, of_variables, everything):
             if useful := [t for t in kind if not fillable or t.free & fillable]:
                 widest = [t for t in useful if not any(t.free & fillable < u.free & fillable for u in useful)]
                 return [t for t in useful if t in widest or t in arguments(self.conclusion)]
@@ -163,9 +163,12 @@ def clauses(statement: Term, unfolding: frozenset[Const] = frozenset()) -> tuple
 
 def _clauses(term: Term, path: Path, premises: tuple[Term, ...], unfolding: frozenset[Const]) -> Iterator[Clause]:
     head, args = head_of(term), arguments(term)
-    if head is FORALL and isinstance(predicate := args[0], Lambda):
-        hole = fresh(predicate.sort.domain[0])
-        yield from _clauses(predicate(hole), (*path, hole), premises, unfolding)
+    if head is FORALL:
+        holes = []  # Filled in all at once, since each partial instance would be a new term.
+        while head_of(term) is FORALL:
+            holes.append(fresh(arguments(term)[0].sort.domain[0]))
+            term = applied(arguments(term)[0], holes[-1])
+        yield from _clauses(term, (*path, tuple(holes)), premises, unfolding)
     elif head is IMPLIES:
         yield from _clauses(args[1], (*path, PREMISE), (*premises, *operands(args[0], AND)), unfolding)
     elif head is AND:

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from os.path import dirname
 from pathlib import Path
 
-from proofs import prover
+from proofs import language, prover
 from proofs.kernel.rules import assume
 from proofs.kernel.terms import AND, Term, Var
 from proofs.language.domains import guards
@@ -23,7 +24,7 @@ from proofs.tactics.suggestions import Suggestion, suggestions
 
 MAX_SUGGESTIONS, MAX_ATTEMPTS = 3, 8
 _GAVE_UP = "The search gave up, and found no counterexample."
-_MACHINERY = {Path(__file__).parent, Path(__file__).parents[1] / "language", Path(inspect.__file__).parent}
+_MACHINERY = {dirname(file) for file in (__file__, language.__file__, inspect.__file__)}
 file_names: dict[str, str] = {}  # What messages call each file.
 
 
@@ -34,7 +35,7 @@ class ProofError(Exception):
 def caller() -> str:
     """The file and line of the script that is running."""
     frame = inspect.currentframe()
-    while frame and frame.f_back and Path(frame.f_code.co_filename).parent in _MACHINERY:
+    while frame and frame.f_back and dirname(frame.f_code.co_filename) in _MACHINERY:
         frame = frame.f_back
     return place(frame.f_code.co_filename, frame.f_lineno) if frame else "?"
 

@@ -9,9 +9,8 @@ from hashlib import sha256
 
 from proofs.axioms.grounds import grounds
 from proofs.certifying.facts import certified
-from proofs.kernel import record
 from proofs.kernel.rules import Fact
-from proofs.kernel.terms import Term
+from proofs.kernel.terms import App, Lambda, Number, Symbol, Term
 from proofs.storage import files
 from proofs.storage.modes import Mode
 from proofs.storage.tables import Entry, Table
@@ -109,6 +108,13 @@ class Memory:
 
 @cache
 def _digest(term: Term) -> str:
-    (writer := record.Writer()).term(term)
-    # In hexadecimal, since Python refuses to write a long integer in decimals.
-    return sha256(ascii([[hex(x) if type(x) is int else x for x in row] for row in writer.rows]).encode()).hexdigest()
+    match term:
+        case App(head, args):
+            text = " ".join(map(_digest, (head, *args)))
+        case Lambda():
+            text = f"lambda {_digest(term._bound)} {_digest(term._body)}"
+        case Number(value):  # In hexadecimal, since Python refuses to write a long integer in decimals.
+            text = f"{value.numerator:x}/{value.denominator:x}"
+        case Symbol(name):
+            text = ascii((type(term).__name__, name, str(term.sort)))
+    return sha256(text.encode()).hexdigest()

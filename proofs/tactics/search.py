@@ -10,7 +10,7 @@ from typing import Self
 from proofs import prover
 from proofs.kernel.rules import Fact, assume, discharge, generalise, modus_ponens, specialise
 from proofs.kernel.sorts import KernelError
-from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, LE, App, Const, Lambda, Term, Var
+from proofs.kernel.terms import AND, EQ, FORALL, IMPLIES, LE, App, Const, Lambda, Term
 from proofs.language.constants import EXPECTATION, PRODUCT, SUM
 from proofs.language.names import bound_variable
 from proofs.language.structure import arguments, atoms, head_of, unfolded
@@ -233,9 +233,9 @@ class Search:
         is_lemma = rule in self.cited or rule in self.automatic or rule.is_routine
         fact, conditions, inner = assume(rule.statement) if is_lemma else rule.fact(USUAL), list[Term](), scope
         for step in clause.path:
-            if isinstance(step, Var):
+            if isinstance(step, tuple):
                 try:
-                    fact = specialise(fact, values[step])
+                    fact = specialise(fact, *(values[hole] for hole in step))
                 except KernelError:
                     return None
             elif step == PREMISE:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import threading
 import traceback
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -104,7 +106,7 @@ class Theorem(Statement):
 
     def _derivation(self, mode: Mode = USUAL) -> Derivation:
         outcomes = self._script.outcomes
-        with _proving:
+        with _proving, _collecting_rarely():
             if mode not in outcomes:
                 outcomes[mode] = ProofError(f"{self._place}: {self.name} rests on itself")
                 _under_way.append(self)
@@ -158,6 +160,17 @@ class Theorem(Statement):
         file = self._script.function.__code__.co_filename
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
         return place(file, lines[-1]) if lines else self._place
+
+
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """Terms are never freed, and at Python's usual rate a quarter of a proof's time goes into looking for garbage."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 50_000))  # At 0, the caller has turned collections off.
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def describe(error: BaseException) -> str:

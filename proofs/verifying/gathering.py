@@ -3,13 +3,17 @@
 `jobs` names a module whose generators `of_library` and `of_file` run them.
 """
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from etc_sim.simulation.chunks import Progress
 from proofs.processes import Call, Ended, running
+
+if TYPE_CHECKING:
+    from etc_sim.simulation.chunks import Progress
 
 
 def gather_library(jobs: str, progress: Progress | None, *options: object) -> list[Any]:

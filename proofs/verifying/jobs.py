@@ -17,7 +17,6 @@ from proofs.tactics.statements import Statement
 from proofs.tactics.theorems import Derivation, Theorem
 from proofs.tactics.transcript import line
 from proofs.verifying.areas import AREA_OF
-from proofs.verifying.exporting import exported
 from proofs.verifying.loading import foreign_axioms, load_file, load_library
 from proofs.verifying.naming import Selection, selected
 from proofs.verifying.results import DERIVED, Result, TheoremResult
@@ -104,6 +103,8 @@ def _quoted(statement: Statement, mode: Mode) -> list[Result]:
 
 
 def for_coq(statements: Sequence[Statement], mode: Mode) -> list[Development]:
+    from proofs.verifying.exporting import exported  # Few runs need it.
+
     proved = [each for each in statements if isinstance(each, Theorem) and prove(each, mode).status == "proved"]
     return [exported(proved, mode)]
 

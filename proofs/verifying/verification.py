@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from etc_sim.simulation.chunks import Progress
 from etc_sim.support.inputs import InputError
 from proofs.coq import project
 from proofs.coq.pieces import Development
@@ -18,6 +17,7 @@ from proofs.verifying.naming import Selection, nearest, selected, unknown
 from proofs.verifying.results import Verification
 
 if TYPE_CHECKING:
+    from etc_sim.simulation.chunks import Progress
     from proofs.tactics.statements import Statement
     from proofs.verifying.jobs import Found
 

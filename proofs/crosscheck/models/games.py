@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
-from etc_sim import Bandit
+from etc_sim.model.bandit import Bandit
 from etc_sim.support.display import counted
 from proofs import library
 from proofs.crosscheck.instances import FrugalEvaluator, Space, Wishes, primitive

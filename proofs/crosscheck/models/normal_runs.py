@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Self
 
-from etc_sim import Bandit
+from etc_sim.model.bandit import Bandit
 from etc_sim.support.display import counted
 from proofs.crosscheck.instances import ROUGHLY, FrugalEvaluator, Model, Space, Wishes, primitive, value_at
 from proofs.crosscheck.models.games import ARMS, EXPLORE, Game, K, R

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Self
 
-from etc_sim import Bandit
+from etc_sim.model.bandit import Bandit
 from etc_sim.support.display import spelt
 from proofs.crosscheck.instances import ROUGHLY, FrugalEvaluator, Space, Wishes, primitive
 from proofs.crosscheck.measurements import Maximum

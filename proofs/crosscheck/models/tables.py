@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from etc_sim import Bandit
+from etc_sim.model.bandit import Bandit
 from proofs.crosscheck.instances import FrugalEvaluator, Space, Wishes, primitive
 from proofs.crosscheck.models.finite import Finite, at_most, counting_from_one, entry, flips, horizon_of
 from proofs.crosscheck.models.games import ARMS, BEST, MU, A, K, R, arm_values, has_own_context

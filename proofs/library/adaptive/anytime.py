@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Gt, Implies, Lambda, Rational, Sum, exp, floor, log, sqrt
+from sympy import Abs, Gt, Implies, Lambda, Rational, Sum, exp, floor, log, sqrt
 
 from proofs import E, Exists, ForAll, Indicator, P, Proof, theorem
+from proofs.language.notation import Eq
 from proofs.library import log_below_rational_line, sum_linear, union_bound
 from proofs.library.adaptive.letters import q, r, y
 from proofs.library.adaptive.maximal import EVEN_STEPS, SubgaussianSteps, maximal_subgaussian, steps_negated, total

@@ -1,8 +1,9 @@
 """Martingales with bounded steps."""
 
-from sympy import Eq, Lambda, Sum, exp
+from sympy import Lambda, Sum, exp
 
 from proofs import Always, E, Exists, ForAll, Integrable, P, Proof, theorem, variables
+from proofs.language.notation import Eq
 from proofs.library import (
     bounded_expectation,
     dominated,

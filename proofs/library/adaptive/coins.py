@@ -1,8 +1,9 @@
 """Chernoff's bound for variables in [0, 1], with the divergence of two coins as its exponent."""
 
-from sympy import Eq, Implies, Lambda, Piecewise, Product, Sum, exp, log
+from sympy import Implies, Lambda, Piecewise, Product, Sum, exp, log
 
 from proofs import Always, E, ForAll, Indicator, Integrable, P, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     Independent,
     bounded_expectation,
@@ -52,7 +53,7 @@ def chernoff_at_any_rate(proof: Proof) -> None:
     """The moment generating functions multiply."""
     exponent = log(_coin)
     proof.have(_coin > 0)
-    proof.have(Eq(exp(exponent, evaluate=False), _coin, evaluate=False))
+    proof.have(Eq(exp(exponent, evaluate=False), _coin))
     proof.have(ForAll((j, 1, n), mgf_below_coin.at(X=Xs(j)).claim), by=mgf_below_coin.at(X=Xs(j), lam=lam))
     (
         proof.calc(P(_mean >= x))

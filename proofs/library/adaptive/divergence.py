@@ -1,8 +1,9 @@
 """The Kullback–Leibler divergence, and how it keeps the probabilities of an event under two laws close."""
 
-from sympy import Abs, Eq, Implies, Lambda, exp, log
+from sympy import Abs, Implies, Lambda, exp, log
 
 from proofs import E, Exists, ForAll, Indicator, P, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import exp_above_tangent, linearity, probability_at_most_one
 from proofs.library.adaptive.letters import chi, v
 from proofs.library.hoeffding import bernoulli_mgf

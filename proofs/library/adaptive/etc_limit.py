@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Lambda, Piecewise, Pow, Product, Rational, Sum, exp, sqrt
+from sympy import Implies, Lambda, Piecewise, Pow, Product, Rational, Sum, exp, sqrt
 
 from proofs import E, ForAll, Indicator, Integrable, P, Proof, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     ETC,
     IndependentRewards,
@@ -173,7 +174,7 @@ _power = n ** Rational(2, 3)
 )
 def etc_lower_bound(proof: Proof) -> None:
     """A large m wastes its exploration on a gap of 1, and a small one cannot make out a gap of 1/√(8m)."""
-    proof.have((_power > 0) & Eq(Pow(_power, 3, evaluate=False), n**2, evaluate=False))
+    proof.have((_power > 0) & Eq(Pow(_power, 3, evaluate=False), n**2))
     with proof.assume(_m_is_large):
         proof.have(Eq(Delta, 1))
         proof.calc(Regret(n)).ge(m * Delta, by=etc_exploration_cost).eq(m).ge(

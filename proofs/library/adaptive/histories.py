@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Implies, Lambda, Piecewise, Sum, exp, log
+from sympy import Abs, Implies, Lambda, Piecewise, Sum, exp, log
 
 from proofs import Always, E, ForAll, Integrable, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     Policy,
     bounded_expectation,
@@ -232,7 +233,7 @@ def chain_step(proof: Proof) -> None:
     proof.have(Eq(_spent(t), _spent(t - 1) + E(cost)), by=sum_last)
     restored = exp(log(_second_mean(Zs_2)), evaluate=False)
     proof.have(_second_mean(Zs_2) > 0)
-    proof.have(Eq(restored, _second_mean(Zs_2), evaluate=False))
+    proof.have(Eq(restored, _second_mean(Zs_2)))
     (
         proof.calc(exp(E(F(Zs)) - _spent(t)))
         .le(exp(E(soft) - _spent(t - 1)))

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Lambda, Max, Ne, Rational, Sum, exp, floor, log, sqrt
+from sympy import Implies, Lambda, Max, Ne, Rational, Sum, exp, floor, log, sqrt
 
 from proofs import Always, E, Exists, ForAll, Indicator, P, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     BestArm,
     Policy,
@@ -254,7 +255,7 @@ def ucb_regret_sigma(proof: Proof) -> None:
     proof.have(Policy(n) & (k >= 1) & (log(n) >= 0), by=[index_policy_is_policy, BestArm])
     proof.have(ForAll((s, 1, n), _suits(_fixed, level, chance)))
     proof.calc(_misleading(chance)).le(Sum(1 / n, (t, 1, n))).eq(1)
-    proof.have(Eq(exp(-level, evaluate=False), chance, evaluate=False) & ((n - 1) * chance <= 1))
+    proof.have(Eq(exp(-level, evaluate=False), chance) & ((n - 1) * chance <= 1))
     with proof.fix(i, 1, k), proof.assume(gap(i) > 0):
         counted = index_policy_pull_count.at(w=Lambda((t, s), _fixed), g=Lambda(t, chance), c=level, i=i)
         proof.have(E(pulls(i, n)) <= 3 + cost / gap(i) ** 2, by=counted)
@@ -289,7 +290,7 @@ def ucb1_regret(proof: Proof) -> None:
         proof.have((log(t - 1) >= 0) & (log(t - 1) <= log(n)) & Eq(_shrinking, 1 / (t - 1) ** 4))
         proof.have(_suits(_growing, level, _shrinking))
     proof.have(_misleading(_shrinking) <= Rational(1, 4), by=ucb1_series)
-    proof.have(Eq(exp(-level, evaluate=False), 1 / n**4, evaluate=False) & ((n - 1) / n**4 <= Rational(1, 4)))
+    proof.have(Eq(exp(-level, evaluate=False), 1 / n**4) & ((n - 1) / n**4 <= Rational(1, 4)))
     with proof.fix(i, 1, k), proof.assume(gap(i) > 0):
         counted = index_policy_pull_count.at(w=Lambda((t, s), _growing), g=Lambda(t, _shrinking), c=level, i=i)
         proof.have(E(pulls(i, n)) <= Rational(3, 2) + cost / gap(i) ** 2, by=counted)

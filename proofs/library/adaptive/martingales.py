@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Implies, Lambda, Sum
+from sympy import Abs, Implies, Lambda, Sum
 
 from proofs import Always, E, Exists, ForAll, Indicator, Integrable, P, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     bounded_expectation,
     dominated,

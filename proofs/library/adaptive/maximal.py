@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Lambda, Sum, exp
+from sympy import Implies, Lambda, Sum, exp
 
 from proofs import Always, E, Exists, ForAll, Integrable, P, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     Subgaussian,
     dominated,

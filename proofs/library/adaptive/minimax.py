@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, Ge, Lambda, Rational, Sum, exp, sqrt
+from sympy import Ge, Lambda, Rational, Sum, exp, sqrt
 
 from proofs import E, Exists, ForAll, Indicator, P, Proof, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     Policy,
     Regret,

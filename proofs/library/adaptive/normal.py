@@ -1,8 +1,9 @@
 """The standard normal law, described by what shifting does to it."""
 
-from sympy import Eq, Implies, Lambda, exp
+from sympy import Implies, Lambda, exp
 
 from proofs import E, ForAll, Integrable, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import bounded_expectation, dominated, integrable_between, jensen_exp, linearity
 from proofs.library.adaptive.divergence import CHI_IS_BOUNDED, DivergenceAtMost
 from proofs.library.adaptive.letters import chi

@@ -1,8 +1,9 @@
 """Sums that stop early, a few series, and events that happen at some time."""
 
-from sympy import Eq, Implies, Min, Sum, exp
+from sympy import Implies, Min, Sum, exp
 
 from proofs import Always, Exists, ForAll, Indicator, P, Proof, theorem
+from proofs.language.notation import Eq
 from proofs.library import exp_above_tangent, sum_empty, sum_last, union_of_two
 from proofs.library.adaptive.letters import Cs, Ds
 from proofs.library.symbols import Bs, c, f, i, j, m, n, s, x

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Lambda, Product, Sum
+from sympy import Implies, Lambda, Product, Sum
 
 from proofs import Always, Exists, ForAll, Indicator, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import product_empty, product_last, sum_empty, sum_last
 from proofs.library.adaptive.letters import G, H, chi, q, theta, xs, ys
 from proofs.library.symbols import Bs, F, X, Xs, Y, Zs, c, j, m, n, s, t

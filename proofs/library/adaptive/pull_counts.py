@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import Eq, Implies, Lambda, Ne, Piecewise, Sum, sqrt
+from sympy import Implies, Lambda, Ne, Piecewise, Sum, sqrt
 
 from proofs import Always, E, ForAll, Indicator, Proof, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     BestArm,
     IndependentRewards,

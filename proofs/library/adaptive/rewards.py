@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sympy import And, Eq, Implies, Lambda, Sum
+from sympy import And, Implies, Lambda, Sum
 
 from proofs import Always, E, ForAll, Indicator, Integrable, Proof, define, theorem
+from proofs.language.notation import Eq
 from proofs.library import (
     Policy,
     Regret,
