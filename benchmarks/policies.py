@@ -1,6 +1,7 @@
 """Each policy's time in `compare`, over that of a plain numba loop on one thread. Names of policies narrow it down.
 
-A plain loop keeps only the pulls and sums, and returns only the final regret. Both sides use numpy's SFC64.
+A plain loop keeps only the pulls and sums, and returns only the final regret. Both sides use numpy's SFC64,
+and both are told ETC's best m.
 """
 
 import sys
@@ -11,7 +12,7 @@ from math import inf, log, sqrt
 import numba
 import numpy as np
 
-from etc_sim import Bandit
+from etc_sim import Bandit, best_explore
 from proofs import compare
 
 SIZES = ((100, 10**5), (10**4, 1000))  # Runs and rounds.
@@ -36,11 +37,18 @@ def kl_upper(mean, level):
     return low
 
 
+@inlined
+def next_live(live, arm):
+    while arm < len(live) and not live[arm]:
+        arm += 1
+    return arm
+
+
 def plain_loop(name, coins):
     """numba drops the branches on `name` and `coins` as it compiles."""
 
     @numba.njit(error_model="numpy")
-    def loop(means, n, runs, rng):
+    def loop(means, n, m, runs, rng):
         k, regret = len(means), 0.0
         for _ in range(runs):
             pulls, sums, live, arm = np.zeros(k), np.zeros(k), np.ones(k, np.bool_), k - 1
@@ -48,18 +56,22 @@ def plain_loop(name, coins):
             for t in range(1, n + 1):
                 if t <= k and name != "thompson-beta":
                     arm = t - 1
+                elif name == "etc":
+                    if t <= m * k:
+                        arm = arm + 1 if arm + 1 < k else 0
+                    elif t == m * k + 1:
+                        arm = sums.argmax()
                 elif name == "elimination" or name == "adaptive-etc":
-                    if live[arm + 1 :].sum() == 0:
+                    arm = next_live(live, arm + 1)
+                    if arm == k:
                         best = -inf
                         for i in range(k):
-                            best = max(best, sums[i]) if live[i] else best
+                            if live[i] and sums[i] > best:
+                                arm, best = i, sums[i]
                         margin = sqrt(4 * level * pulls[arm])
                         for i in range(k):
                             live[i] &= best - sums[i] <= margin
-                        arm = -1
-                    arm += 1
-                    while not live[arm]:
-                        arm += 1
+                        arm = next_live(live, 0)
                 elif name == "epsilon-greedy" and rng.random() < 0.1:
                     arm = int(k * rng.random())
                 else:
@@ -108,11 +120,12 @@ def measure(name, k):
     policy = "thompson" if name.startswith("thompson") else name
     plain, rng = plain_loop(name, coins), np.random.Generator(np.random.SFC64(0))
     thinning = THINNING if coins or k == 100 else 1
-    plain(means, 1000, 1, rng), compare(bandit, 1000, policy, runs=1)  # Both compile.
+    plain(means, 1000, 1, 1, rng), compare(bandit, 1000, policy, runs=1)  # Both compile.
     for runs, n in SIZES:
-        ours = partial(compare, bandit, n, policy, runs=runs)
+        m = best_explore(bandit, n) if name == "etc" else 0
+        ours = partial(compare, bandit, n, f"etc:{m}" if m else policy, runs=runs)
         turns, (regret, result, _) = timed(
-            partial(plain, means, n, runs // thinning, rng), partial(ours, workers=1), partial(ours, workers=2)
+            partial(plain, means, n, m, runs // thinning, rng), partial(ours, workers=1), partial(ours, workers=2)
         )
         # A machine's speed drifts, so each ratio is of neighbours in time.
         bases = thinning * turns[:, :1]
@@ -127,7 +140,7 @@ def measure(name, k):
 def main():
     names = ["ucb", "ucb1", "moss", "kl-ucb", "thompson-gaussian", "thompson-beta", "epsilon-greedy", "elimination"]
     print("policy              k   runs  rounds  plain ns  one thread two threads  regrets: plain, ours")
-    for name, k in [*((name, 10) for name in names), ("adaptive-etc", 2), ("ucb", 100), ("moss", 100)]:
+    for name, k in [("etc", 10), *((name, 10) for name in names), ("adaptive-etc", 2), ("ucb", 100), ("moss", 100)]:
         if name in sys.argv or len(sys.argv) == 1:
             measure(name, k)
 
