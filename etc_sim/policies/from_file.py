@@ -29,6 +29,8 @@ def load_policy(target: str) -> Policy:
         sys.argv = arguments
     if not callable(found):
         raise InputError(f"{name} in {source} is not a generator function {SIGNATURE}")
+    if isinstance(found, type):
+        raise InputError(f"{name} in {source} is a class: name an instance of it, or a generator function {SIGNATURE}")
     if is_built_in(found):
         return found
     file = Path(source).expanduser()

@@ -25,13 +25,17 @@ def play(
     for played in range(horizon):
         chunks.stop_if_cancelled()
         try:
-            arms = np.asarray(next(player) if rewards is None else player.send(rewards))
+            choice = next(player) if rewards is None else player.send(rewards)
         except StopIteration:
             raise InputError(f"the policy stopped after {played} of {horizon} rounds") from None
+        try:
+            arms = np.asarray(choice)
+        except ValueError:  # Rows of unequal lengths.
+            arms = np.array(choice, dtype=object)
         if arms.shape != (runs,) or arms.dtype.kind not in "iu" or arms.min() < 0 or arms.max() >= bandit.k:
             raise InputError(
                 f"in round {played + 1} the policy must yield {runs} integers from 0 to {bandit.k - 1}, "
-                f"not {np.array2string(arms, threshold=6)}"
+                f"one for each run, not {np.array2string(arms, threshold=6)}"
             )
         arms = arms.astype(np.int64, copy=False)
         rewards = pull(bandit, means, arms, rng)

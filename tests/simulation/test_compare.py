@@ -207,6 +207,7 @@ def test_names_as_people_type_them():
         ("--policy absent.py:policy", "cannot read absent.py"),
         ("--policy mine.py:secondarm", "did you mean second_arm?"),
         ("--policy mine.py:number", "not a generator function policy(k, horizon, runs, rng)"),
+        ("--policy mine.py:UCB", "UCB in mine.py is a class: name an instance"),
         ("--policy mine.py:no_generator", "a policy is a generator function"),
         ("--policy mine.py:other_arguments", "called as policy(k, horizon, runs, rng), it raised TypeError"),
         ("--policy mine.py:one_arm_for_all", "mine.py:one_arm_for_all: in round 1 the policy must yield"),

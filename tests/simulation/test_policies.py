@@ -194,6 +194,7 @@ def yielding(*choices):
         (yielding([-1, 0]), "in round 1"),
         (yielding([0.0, 1.0]), "in round 1"),
         (yielding(0), "in round 1"),
+        (yielding([[0], [0, 1]]), "in round 1"),
         (yielding([0, 1]), "stopped after 1 of 5 rounds"),
         (lambda k, horizon, runs, rng: [0, 1], "generator function"),
         ("ucb", "generator function"),
