@@ -82,6 +82,7 @@ def moss(t, s, n, k):
 
 
 valid("moss")(with_bonus("Moss", moss))
+valid("moss")(with_bonus("MossWithAGuardedLogarithm", lambda t, s, n, k: sqrt(log(max(1, n / (k * s)) + 1e-5) / s)))
 valid("ucb", sigma=1, reward_range=(-math.inf, math.inf))(
     with_bonus("GaussianUcb", lambda t, s, n, k: sqrt(2 * log(n**2) / s))
 )
@@ -213,6 +214,7 @@ for name, index in [
     faulty("wrong-arm")(variant(name, index=index))
 
 for name, bonus in [
+    ("BonusTooFaintToName", lambda t, s, n, k: 0.001 * sqrt(log(t) / s)),
     ("IntegerDivision", lambda t, s, n, k: sqrt(2 * log(t) // s)),
     ("ClockStopsAtAThousand", lambda t, s, n, k: sqrt(2 * log(min(t, 1000)) / s)),
     ("ClockStopsAtTenThousand", lambda t, s, n, k: sqrt(2 * log(min(t, 10_000)) / s)),

@@ -142,11 +142,20 @@ def test_objects_that_share_state(family, policy):
 
 
 @pytest.mark.exhaustive
-def test_the_scale_that_a_finding_names_makes_the_policy_valid():
-    factory, *_ = FAULTY["HalfInPlaceOfTwo"]
-    with pytest.raises(AssertionError, match=r"That is what σ = 0\.25 would give"):
+@pytest.mark.parametrize(
+    ("name", "sigma"), [("HalfInPlaceOfTwo", "0.25"), ("ConstantOutside", "0.707107"), ("NearlyTwo", "0.49851")]
+)
+def test_the_scale_that_a_finding_names_makes_the_policy_valid(name, sigma):
+    factory, *_ = FAULTY[name]
+    with pytest.raises(AssertionError, match=f"That is what σ = {sigma} would give"):
         assert_is_policy(factory, "ucb1")
-    assert_is_policy(factory, "UCB1", sigma="1/4", timeout=600)
+    assert_is_policy(factory, "UCB1", sigma=sigma, timeout=600)
+
+
+@pytest.mark.exhaustive
+def test_a_form_is_not_named_while_another_fits():
+    factory, *_ = FAULTY["BonusTooFaintToName"]
+    assert "its bonus is" not in str(audit(factory, policy="ucb1"))
 
 
 @pytest.mark.exhaustive

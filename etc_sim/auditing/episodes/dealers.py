@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from etc_sim.auditing.episodes.indices import Index, allowance
+from etc_sim.auditing.episodes.indices import Index
 from etc_sim.auditing.episodes.runner import Dealer
 from etc_sim.auditing.episodes.scenarios import Size, Support
 
@@ -55,7 +55,7 @@ def photo_finishes(index: Index, size: Size, support: Support, rng: np.random.Ge
 
     def deciding(arm: int, side: int) -> float:
         bonuses = np.array(index.bonuses(pulls.sum() + 1, pulls, size))
-        hairs = side * HAIR * allowance(pulls, magnitudes + abs(totals) / pulls, bonuses[0], support)
+        hairs = side * HAIR * index.allowance(pulls, magnitudes + abs(totals) / pulls, bonuses[0], support)
         rivals = totals / pulls + bonuses + hairs
         rivals[:, arm] = -math.inf
         means = rivals.max(axis=1) - bonuses[:, arm] + hairs[arm]

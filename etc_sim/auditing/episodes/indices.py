@@ -14,6 +14,8 @@ from etc_sim.model.arrays import Floats
 # How far each index may be off, so that float32 and np.isclose are not faults.
 ABSOLUTE_ALLOWANCE = 2.0**-20
 RELATIVE_ALLOWANCE = 2.0**-17
+# And its logarithm, as by a guard of 1e-5 inside it. Where MOSS's is 0, the root magnifies that 250 times.
+LOGARITHM_ALLOWANCE = 2.0**-16
 
 
 @dataclass(frozen=True)
@@ -38,18 +40,18 @@ class Index:
         clocks = (np.maximum(turn - 1, 1), turn)
         return [np.sqrt(self.factor * self.level(clock, pulls, size.horizon, size.arms)) for clock in clocks]
 
+    def allowance(self, pulls: Floats, magnitude: Floats, bonus: Floats, support: Support) -> Floats:
+        """The rounding that it may carry, given the sum of the rewards' sizes. A float32 sum drifts as it grows."""
+        widest = np.sqrt(bonus**2 + self.factor * LOGARITHM_ALLOWANCE / pulls)
+        relative = RELATIVE_ALLOWANCE * (magnitude / pulls + bonus) + FLOAT32_EPSILON * magnitude
+        return ABSOLUTE_ALLOWANCE * support.unit + relative + (widest - bonus)
+
 
 INDICES = {
     "ucb1": Index("√({}·log t/s)", 8, lambda t, s, n, k: np.log(t) / s),
     "ucb": Index("√({}·log n/s)", 4, lambda t, s, n, k: np.log(n) / s),
     "moss": Index("√({}·log⁺(n/(ks))/s)", 4, lambda t, s, n, k: np.log(np.maximum(1, n / (k * s))) / s),
 }
-
-
-def allowance(pulls: Floats, magnitude: Floats, bonus: Floats, support: Support) -> Floats:
-    """The rounding that an index may carry, given the sum of the rewards' sizes. A float32 sum drifts as it grows."""
-    index = magnitude / pulls + bonus
-    return ABSOLUTE_ALLOWANCE * support.unit + RELATIVE_ALLOWANCE * index + FLOAT32_EPSILON * magnitude
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class IndexEpisode(Trace):
 
     @cached_property
     def allowances(self) -> Floats:
-        return allowance(self.divisors, self.so_far(abs(self.paid)), self.bonuses[0], self.support)
+        return self.index.allowance(self.divisors, self.so_far(abs(self.paid)), self.bonuses[0], self.support)
 
     @cached_property
     def opened(self) -> NDArray[np.bool_]:

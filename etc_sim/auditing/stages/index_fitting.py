@@ -67,9 +67,11 @@ class Weights:
         return self.high <= 1.02 * self.low
 
 
-def _simplest(low: float, high: float) -> float:
-    """The number between them that has the fewest digits."""
-    return next(x for digits in range(1, 18) if low <= (x := float(f"{(low + high) / 2:.{digits}g}")) <= high)
+def _simplest(weights: Weights, powers: Sequence[int]) -> float:
+    """The weight that has the fewest digits as its author may have typed it: as one of these powers."""
+    middle = (weights.low + weights.high) / 2
+    rounded = (float(f"{middle**power:.{digits}g}") ** (1 / power) for digits in range(1, 10) for power in powers)
+    return next((weight for weight in rounded if weight in weights), middle)
 
 
 def _weights(episodes: Sequence[IndexEpisode], statistic: Term, bonus: Term) -> Iterator[Weights]:
@@ -104,11 +106,12 @@ def diagnose(episodes: Sequence[IndexEpisode], name: str) -> tuple[str, str] | N
     own = BONUSES[index.formula]
     if any(0 in weights for weights in _weights(episodes, _mean, own)):
         return "wrong-bonus", f"It always plays the greatest mean, with no sign of the bonus {index} of {name}."
-    fits = []
+    fits: list[tuple[str, str] | None] = []
     for formula, bonus in BONUSES.items():
-        if weights := next((each for each in _weights(episodes, _mean, bonus) if each.pinned), None):
-            fits.append(_other_bonus(formula, weights, index, name))
-            if bonus is own:
+        if fitting := list(_weights(episodes, _mean, bonus)):
+            # A form whose constant is left loose cannot be named, but it is a rival to those that can.
+            fits.append(next((_other_bonus(formula, each, index, name) for each in fitting if each.pinned), None))
+            if bonus is own and fits[-1]:
                 return fits[-1]
     for words, statistic in STATISTICS.items():
         if any(math.sqrt(index.factor) in weights for weights in _weights(episodes, statistic, own)):
@@ -118,14 +121,15 @@ def diagnose(episodes: Sequence[IndexEpisode], name: str) -> tuple[str, str] | N
 
 def _other_bonus(formula: str, weights: Weights, index: Index, name: str) -> tuple[str, str]:
     power = 2 if formula.startswith("√") else 1
-    low, high = weights.low**power, weights.high**power
-    constant = index.factor if low <= index.factor <= high else _simplest(low, high)
+    constant = index.factor if index.factor ** (1 / power) in weights else _simplest(weights, (power, 1)) ** power
     lead = "By every choice that it made, its bonus is"
     if formula != index.formula:
         return "wrong-bonus", f"{lead} {formula.format(_shown(constant, 0))}, where {name} has {index}."
-    cause = f"σ = {_simplest(math.sqrt(low / index.constant), math.sqrt(high / index.constant)):.10g}"
+    cause = ""
     for base in (2, 10):
-        if low <= index.factor / math.log(base) <= high:
-            constant, cause = index.factor / math.log(base), f"a logarithm to base {base} or {cause}"
+        if math.sqrt(index.factor / math.log(base)) in weights:
+            constant, cause = index.factor / math.log(base), f"a logarithm to base {base} or "
+    # Six digits are within the allowance, so that the policy passes at this σ.
+    cause += f"σ = {math.sqrt(constant / index.constant):.6g}"
     story = f"{lead} {formula.format(_shown(constant, index.factor))}, where {name} has {index.factor:g}."
     return "wrong-constant", f"{story} That is what {cause} would give."
