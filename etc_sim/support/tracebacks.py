@@ -19,7 +19,7 @@ def describe_exception(error: BaseException) -> str:
 def whereabouts(frames: Iterable[traceback.FrameSummary]) -> str:
     """From a stack, outermost frame first: the user's innermost line, and a library's line below it if there is one."""
     foreign = [frame for frame in dropwhile(lambda frame: not _is_ours(frame), frames) if not _is_plumbing(frame)]
-    users = [frame for frame in foreign if not frame.filename.startswith(LIBRARIES)]
+    users = [frame for frame in foreign if not _is_a_librarys(frame)]
     shown = users[-1:] + [frame for frame in foreign[-1:] if frame not in users]
     return "".join(
         f"\n    {frame.filename}:{frame.lineno}, in {frame.name}" + (f": {frame.line}" if frame.line else "")
@@ -29,6 +29,11 @@ def whereabouts(frames: Iterable[traceback.FrameSummary]) -> str:
 
 def _is_ours(frame: traceback.FrameSummary) -> bool:
     return any(Path(frame.filename).is_relative_to(OWN_CODE.with_name(package)) for package in ("etc_sim", "proofs"))
+
+
+def _is_a_librarys(frame: traceback.FrameSummary) -> bool:
+    """Cython's frames, such as numpy's generators have, keep the path at which they were compiled."""
+    return frame.filename.startswith(LIBRARIES) or frame.filename.endswith((".pyx", ".pxd", ".pxi"))
 
 
 def _is_plumbing(frame: traceback.FrameSummary) -> bool:

@@ -65,11 +65,14 @@ def test_an_exception_is_a_finding_with_the_users_line(error):
     assert finding.message.endswith("in factory: raise error  # the user's line")
 
 
-def test_an_exception_inside_a_library_shows_the_users_line_too():
-    [finding] = audit(lambda k, m, n, seed: (lambda: random.choice([]), print)).findings
+@pytest.mark.parametrize(
+    ("choose", "file"), [(lambda: random.choice([]), "random.py"), (lambda: np.random.beta(0, 0), ".pyx")]
+)
+def test_an_exception_inside_a_library_shows_the_users_line_too(choose, file):
+    [finding] = audit(lambda k, m, n, seed: (choose, print)).findings
     users, librarys = finding.message.splitlines()[1:]
     assert __file__ in users
-    assert "random.py" in librarys
+    assert file in librarys
 
 
 @pytest.mark.parametrize("arm", [-1, 2**70, 0.0, None, "0", np.array([0])])
