@@ -71,6 +71,7 @@ def rows(other, file):
 
 def main(other=None):
     os.environ["XDG_CACHE_HOME"] = folder = tempfile.mkdtemp()
+    os.environ |= {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}  # An installed package has bytecode.
     for name, measure, baseline, measure_baseline in rows(other and Path(other).resolve(), Path(folder, "edited.py")):
         own, base = map(min, zip(*((measure(), measure_baseline()) for _ in range(REPEATS)), strict=True))
         print(f"{name:22} {own:6.2f} s  {own / base:5.2f} of {baseline} ({base:.2f} s)", flush=True)

@@ -91,7 +91,7 @@ def run(script: str, seconds: float, *, afresh: bool = True) -> str:
     with _lock:
         reply = ""
         try:
-            process = _processes.get(os.getpid()) or _start()
+            process = _ready(_processes.get(os.getpid()) or _start())
             with suppress(OSError):  # It has died. Windows does not call that a broken pipe.
                 print(json.dumps([script, seconds, afresh]), file=process.stdin, flush=True)
                 reply = process.stdout.readline()
@@ -101,15 +101,30 @@ def run(script: str, seconds: float, *, afresh: bool = True) -> str:
         return str(json.loads(reply)) if reply else "unknown"
 
 
+def prepare() -> None:
+    """Let z3 load on another core. If it cannot, the first query says why."""
+    with _lock, suppress(SolverError):
+        if os.getpid() not in _processes:
+            _start()
+
+
 def _start() -> Any:
     command = [sys.executable or "", "-P", str(Path(__file__).with_name("z3_process.py")), *_PATH]
     try:
         process: Any = Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, errors="replace")
     except OSError as error:
         raise SolverError(f"the solver z3 could not start: {error}") from None
-    _processes[os.getpid()], cause = process, ""
+    _processes[os.getpid()], process.is_ready = process, False
+    return process
+
+
+def _ready(process: Any) -> Any:
+    if process.is_ready:
+        return process
+    cause = ""
     for line in map(str.strip, process.stdout):
         if line == "ready":
+            process.is_ready = True
             return process
         cause = line or cause
     raise SolverError(f"the solver z3 could not start: {cause or f'it ended with status {process.wait()}'}")

@@ -11,6 +11,7 @@ from proofs.crosscheck.conjectures import attack
 from proofs.crosscheck.results import Check, ConjectureResult
 from proofs.kernel import rules
 from proofs.language.printing import text
+from proofs.oracle import solver
 from proofs.storage.modes import USUAL, Mode
 from proofs.tactics.failures import ProofError
 from proofs.tactics.statements import Statement
@@ -86,6 +87,7 @@ def _from_library(theorem: Theorem, area: str, mode: Mode) -> list[Result]:
 
 
 def of_file(file: Path, name: str, mode: Mode, only: Sequence[str] = (), coq: bool = False) -> Iterator[Finished]:
+    solver.prepare()
     source = load_file(file, name)
     statements, selection = selected(only, [*source.theorems, *source.conjectures])
     # A theorem that could not be stated is known by its name. If it was not asked for, it is one of the file's errors.
