@@ -45,7 +45,7 @@ def checked_sigma(sigma: object) -> float:
     return float(scale)
 
 
-def check_signature(function: object, usage: str) -> None:
+def check_signature(function: object, usage: str, advice: str = "") -> None:
     """Refuse a function that cannot be called as `usage` shows, which would otherwise look like a crash."""
     if not callable(function):
         raise InputError(f"expected a function {usage}, not {reprlib.repr(function)}")
@@ -57,7 +57,7 @@ def check_signature(function: object, usage: str) -> None:
         signature.bind(*usage.split(","))
     except TypeError as error:
         name = getattr(function, "__name__", type(function).__name__)
-        raise InputError(f"{name}{signature} cannot be called as {usage}: {error}") from None
+        raise InputError(f"{name}{signature} cannot be called as {usage}: {error}{advice}") from None
 
 
 def checked_timeout(timeout: object) -> float:

@@ -57,7 +57,10 @@ def audit(
         raise InputError("Thompson sampling is audited on rewards of 0 and 1, so it takes no other reward range")
     support = checked_support(reward_range, binary or policy == "thompson")
     options = checked_options(policy, arms, support, runs, seed, false_alarm_rate, timeout)
-    check_signature(factory, "factory(k, m, n, seed)" if policy == "etc" else "factory(k, n, seed)")
+    if policy == "etc":
+        check_signature(factory, "factory(k, m, n, seed)", ". That form is ETC's; others need --policy or --simulator")
+    else:
+        check_signature(factory, "factory(k, n, seed)")
     if policy in INDICES:
         return IndexInspection(factory, options, 0.5 if sigma is None else checked_sigma(sigma)).run()
     if policy == "thompson":

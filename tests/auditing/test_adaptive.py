@@ -238,7 +238,7 @@ def test_false_alarms_are_no_commoner_than_stated():
         ({"policy": "ucb", "sigma": 0}, "sigma must be positive"),
         ({"policy": "moss", "arms": 1}, "arms must be at least 2"),
         ({"policy": "moss", "arms": 51}, "past the limit"),
-        ({}, r"cannot be called as factory\(k, m, n, seed\)"),
+        ({}, r"cannot be called as factory\(k, m, n, seed\).*--policy"),
     ],
 )
 def test_bad_arguments(options, cause):

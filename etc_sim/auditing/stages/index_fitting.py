@@ -129,7 +129,7 @@ def _other_bonus(formula: str, weights: Weights, index: Index, name: str) -> tup
     for base in (2, 10):
         if math.sqrt(index.factor / math.log(base)) in weights:
             constant, cause = index.factor / math.log(base), f"a logarithm to base {base} or "
-    # Six digits are within the allowance, so that the policy passes at this σ.
+    # With fewer digits, a policy that has just this constant would fail at this σ.
     cause += f"σ = {math.sqrt(constant / index.constant):.6g}"
     story = f"{lead} {formula.format(_shown(constant, index.factor))}, where {name} has {index.factor:g}."
     return "wrong-constant", f"{story} That is what {cause} would give."
