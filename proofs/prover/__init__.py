@@ -2,19 +2,21 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import Term
+from proofs.language.domains import guards
 from proofs.language.structure import atoms, is_comparison, rank
 from proofs.prover.algebra.context import Search
 from proofs.prover.core.budget import ELEMENTARY, FULL, QUICK, Budget, Exhausted
-from proofs.prover.core.lazy_facts import kept
+from proofs.prover.core.lazy_facts import kept, supposed
 from proofs.prover.methods import by_definitions
 from proofs.prover.numeric.floats import is_unknown
 from proofs.prover.numeric.relevance import selections
-from proofs.prover.strategy import search
+from proofs.prover.strategy import FullContext, search
 from proofs.prover.sums.folds import has_sums, is_explicit, names_a_sum
 
 __all__ = ["ELEMENTARY", "FULL", "QUICK", "has_sums", "prove"]
@@ -35,12 +37,27 @@ def prove(
     """
     facts, failed = {premise.claim: premise for premise in reversed(premises)}, set() if failed is None else failed
     claims = sorted(dict.fromkeys(premise.claim for premise in premises), key=rank)
+    fewer: list[Term] | None = None
     for chosen in [claims] if level == QUICK else selections(goal, claims):
+        if level == ELEMENTARY and fewer is not None and _adds_nothing(goal, fewer, chosen, deadline):
+            continue
+        fewer = chosen
         if (question := (goal, tuple(chosen), level)) not in failed:
             if fact := _from_all(goal, [facts[claim] for claim in chosen], Budget(level, _WORK[level], deadline)):
                 return fact
             failed.add(question)
     return None
+
+
+def _adds_nothing(goal: Term, fewer: list[Term], more: list[Term], deadline: float | None) -> bool:
+    """Whether the further premises only say that terms are defined, and plainly follow."""
+    further = [claim for claim in more if claim not in fewer]
+    if not {guard.condition for term in (goal, *more) for guard in guards(term)}.issuperset(further):
+        return False
+    with suppress(Exhausted, RecursionError):
+        context = FullContext(map(supposed, fewer), goal, Budget(ELEMENTARY, _WORK[ELEMENTARY], deadline))
+        return all(map(context.holds, further))
+    return False
 
 
 def _from_all(goal: Term, premises: Sequence[Fact], budget: Budget) -> Fact | None:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import islice, product
 
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import AND, EQ, IF, IMPLIES, LE, LT, MAX, MIN, NOT, OR, App, Term
-from proofs.language.constants import CEILING, FLOOR, implies
+from proofs.kernel.terms import AND, EQ, IF, IMPLIES, LE, LT, NOT, OR, Term
+from proofs.language.constants import implies
 from proofs.language.structure import arguments, head_of, is_comparison, subterms, variables
 from proofs.prover.algebra.context import Context
 from proofs.prover.core import laws
@@ -17,9 +16,9 @@ from proofs.prover.methods.monotonicity import Prove, by_monotonicity
 from proofs.prover.methods.peeling import by_peeling
 from proofs.prover.methods.rewriting import CHOICES, cases
 from proofs.prover.methods.substitution import by_inverse, by_product, by_solving, by_symmetry
-from proofs.prover.numeric.floats import is_unknown
+from proofs.prover.methods.weakening import by_weakening
 
-MAX_DEPTH, FEW_LEMMAS, MANY_LEMMAS, MAX_WEAKENINGS, MAX_FIRST_INTEGER = 7, 4, 14, 200, 100
+MAX_DEPTH, FEW_LEMMAS, MANY_LEMMAS, MAX_FIRST_INTEGER = 7, 4, 14, 100
 
 _denied = Lemma(lambda x, y, *, order: implies((LT if order is LE else LE)(y, x), NOT(order(x, y))))
 _antisymmetry = Lemma(lambda x, y: implies(AND(LE(x, y), LE(y, x)), EQ(x, y)))
@@ -27,7 +26,6 @@ _unequal = Lemma(lambda x, y: implies(OR(LT(x, y), LT(y, x)), NOT(EQ(x, y))))
 _else_second = Lemma(lambda p, q: implies(IMPLIES(NOT(p), q), OR(p, q)))
 _else_first = Lemma(lambda p, q: implies(IMPLIES(NOT(q), p), OR(p, q)))
 _first_or_later = Lemma(lambda i, j: implies(LE(j, i), OR(EQ(i, j), LE(j + 1, i))))
-tighter = Lemma(lambda u, v, x, y, *, order: implies(LE(v - u, y - x), order(u, v), order(x, y)))
 
 
 def search(goal: Term, hypotheses: Sequence[Promise], budget: Budget, depth: int = 0) -> Promise | None:
@@ -66,7 +64,7 @@ def _attempts(context: Context, goal: Term, again: Prove, deeper: Prove) -> Iter
     if not context.sample.size:
         yield by_solving(context, goal, deeper)
     if head_of(goal) in (LE, LT):
-        yield _by_weakening(context, goal, deeper)
+        yield by_weakening(context, goal, deeper)
     if split:
         yield laws.by_cases(split, lambda case: deeper(goal, [*context.hypotheses, case]))
         return
@@ -122,30 +120,3 @@ def _first_integer(context: Context, goal: Term) -> Promise | None:
         if abs(least) < MAX_FIRST_INTEGER and (bounded := context.holds(LE(least, n))):
             return _first_or_later(n, least).given(bounded)
     return None
-
-
-def _by_weakening(context: Context, goal: Term, prove: Prove) -> Promise | None:
-    """Put a bound in place of each floor and ceiling, or one operand in place of a maximum or a minimum."""
-    for other in islice(weakened(goal), MAX_WEAKENINGS if context.sample.size else 0):
-        step = tighter(*arguments(other), *arguments(goal), order=head_of(goal))
-        is_tighter, rest = arguments(step.claim)
-        stronger = arguments(rest)[0]
-        gain = arguments(is_tighter)[1] - arguments(is_tighter)[0]
-        if not context.sample.refutes(AND(stronger, is_tighter)) and context.quotient(gain).top:
-            first = context.follows(is_tighter, FEW_LEMMAS)
-            second = first and prove(stronger, context.hypotheses)
-            return first and second and step.given(first, second)
-    return None
-
-
-def weakened(term: Term) -> Iterator[Term]:
-    """Every way to replace some of them, the simplest results first."""
-    if not isinstance(term, App) or is_unknown(term) or term.head is IF:
-        yield term
-        return
-    for args in product(*(islice(weakened(arg), MAX_WEAKENINGS) for arg in term.args)):
-        if term.head in (MAX, MIN):
-            yield from args
-        elif term.head in (FLOOR, CEILING):
-            yield from (args[0], args[0] + (1 if term.head is CEILING else -1))
-        yield term.head(*args)

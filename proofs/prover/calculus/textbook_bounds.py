@@ -24,14 +24,14 @@ MAX_DEGREE = 24
 _t = Var("t")
 
 
-def _found(search: Search, claim: Term, level: int, *reasons: Promise) -> Promise:
+def found(search: Search, claim: Term, level: int, *reasons: Promise) -> Promise:
     if proof := search(claim, reasons, Budget(level, 10_000)):
         return proof
     raise KernelError("a textbook bound could not be proved")
 
 
 def _bound(level: int, statement: Callable[[Term], Term]) -> Lemma:
-    return Lemma(lambda x, **_: statement(x), lambda x, *, search: [_found(search, statement(x), level - 1)])
+    return Lemma(lambda x, **_: statement(x), lambda x, *, search: [found(search, statement(x), level - 1)])
 
 
 def _crossing(difference: Callable[[Term], Term]) -> Lemma:
@@ -59,7 +59,7 @@ phi_reflected = Lemma(lambda x: EQ(PHI(x), 1 - PHI(-x)), lambda x: [axiom_at(cal
 
 @lemma(lambda x, y, **_: implies(LT(x, y), LT(PHI(x), PHI(y))))
 def _phi_increases(x: Term, y: Term, *, search: Search) -> list[Promise]:
-    derivative, sign = axiom_at(calculus.derivative_of_phi, _t), _found(search, LT(0, density(_t)), ELEMENTARY)
+    derivative, sign = axiom_at(calculus.derivative_of_phi, _t), found(search, LT(0, density(_t)), ELEMENTARY)
     return [increases(x, y, _t, supposed(LT(x, y)), derivative, sign).discharging(LT(x, y))]
 
 
@@ -85,8 +85,8 @@ def _phi_side(x: Term, *, search: Search) -> list[Promise]:
 def _tail_vanishes(x: Term, *, search: Search) -> list[Promise]:
     """1/x − Φ(−x) decreases, so if it were negative then Φ would stay away from 1."""
     positive, ceiling = supposed(LT(0, x)), 1 + INV(x) - PHI(-x)
-    decreases = _found(search, implies(LT(0, x), LT(x, _t), LE(INV(_t) - PHI(-_t), INV(x) - PHI(-x))), CALCULUS)
-    signs = [_found(search, implies(LT(0, y), LT(0, INV(y))), ELEMENTARY) for y in (x, _t)]
+    decreases = found(search, implies(LT(0, x), LT(x, _t), LE(INV(_t) - PHI(-_t), INV(x) - PHI(-x))), CALCULUS)
+    signs = [found(search, implies(LT(0, y), LT(0, INV(y))), ELEMENTARY) for y in (x, _t)]
     reasons = [positive, decreases, *signs, phi_order(x, _t, search=search), phi_reflected(x), phi_reflected(_t)]
     everywhere = consequence(LE(PHI(_t), ceiling), *reasons).for_all(_t)
     return [laws.forwards(axiom_at(calculus.phi_supremum, ceiling), everywhere).discharging(LT(0, x))]
@@ -112,10 +112,10 @@ def _from_zero(search: Search, function: Callable[[Term], Term], x: Term, *reaso
     derivative = differentiable(body, _t, lambda condition: None)
     if not derivative:
         raise KernelError("the function is not smooth")
-    sign = _found(search, LE(0, slope(body, _t)), ELEMENTARY, supposed(AND(LT(0, _t), LT(_t, x))), *reasons)
+    sign = found(search, LE(0, slope(body, _t)), ELEMENTARY, supposed(AND(LT(0, _t), LT(_t, x))), *reasons)
     rise = increases(zero, x, _t, positive, derivative, sign).discharging(positive.claim)
-    away = _found(search, implies(LT(0, x), LE(0, function(x))), ELEMENTARY, rise)
-    return [away, _found(search, implies(EQ(x, 0), LE(0, function(x))), ELEMENTARY)]
+    away = found(search, implies(LT(0, x), LE(0, function(x))), ELEMENTARY, rise)
+    return [away, found(search, implies(EQ(x, 0), LE(0, function(x))), ELEMENTARY)]
 
 
 def _exp_excess(degree: int, x: Term) -> Term:

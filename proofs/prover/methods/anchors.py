@@ -28,6 +28,15 @@ def ends(context: Context, x: Term) -> Iterator[Term]:
             yield from zeros(context, arguments(formula)[1], x)
 
 
+def balances(context: Context, term: Term, x: Term) -> Iterator[Term]:
+    """Where the exponential under a logarithm equals the rest, which is the centre of log(a + b·exp(x))."""
+    for inner in (arguments(part)[0] for part in subterms([term]) if head_of(part) is LOG):
+        top = context.quotient(inner).top
+        for unknown in context.ring.unknowns(top):
+            if head_of(unknown) is EXP and x in unknown.free and (rest := context.ring.coefficients(top, unknown)[0]):
+                yield from zeros(context, context.ring.term(top - 2 * rest), x)
+
+
 def special(context: Context, terms: list[Term], x: Term) -> Iterator[Term]:
     """Where an exponential is 1 or a logarithm is 0, and where two of them agree."""
     functions = [term for term in subterms(terms) if head_of(term) in (EXP, LOG)]

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from proofs.kernel.sorts import REAL
-from proofs.kernel.terms import EQ, LT, Term, Var, fresh, substitute
+from proofs.kernel.terms import ADD, EQ, LT, MUL, App, Number, Term, Var, fresh, substitute
 from proofs.language.constants import EXP, INV, implies, total
 from proofs.language.structure import arguments, head_of, subterms
 from proofs.prover.algebra.context import Context
@@ -39,8 +39,12 @@ class Function:
     def at(self, value: Term) -> Term:
         return substitute(self.body, {self.t: value})
 
+    @cached_property
+    def rate(self) -> Term:
+        return _pruned(slope(self.body, self.t))
+
     def slope_at(self, value: Term) -> Term:
-        return substitute(slope(self.body, self.t), {self.t: value})
+        return substitute(self.rate, {self.t: value})
 
     @cached_property
     def parameters(self) -> list[Term]:
@@ -72,6 +76,18 @@ class Function:
         return _scaled(value, self.divisor, polynomial, order=head_of(self.goal)).given(sign, product, positive)
 
 
+@cache
+def _pruned(term: Term) -> Term:
+    """Without the terms 0 and factors 1 that make up most of a derivative."""
+    if not (isinstance(term, App) and term.head in (ADD, MUL)):
+        return term
+    x, y = map(_pruned, term.args)
+    if term.head is MUL and Number(0) in (x, y):
+        return Number(0)
+    neutral = Number(int(term.head is MUL))
+    return y if x is neutral else x if y is neutral else term.head(x, y)
+
+
 def transcendental(context: Context, polynomial: Polynomial) -> list[Term]:
     parts = subterms([context.ring.term(polynomial)], _is_rough)
     return [term for term in parts if context.is_transcendental(term) and term.free]
@@ -98,6 +114,10 @@ def functions(context: Context, goal: Term, written: Term, granted: tuple[Var, V
                 rest, *_, top = ring.coefficients(polynomial, function)
                 divisors += [top, rest, top * ring.unknown(function)] if head_of(function) is EXP else [top]
         signed = [context.sign(divisor) * divisor for divisor in divisors if divisor]
-        for divisor in dict.fromkeys(ring.term(divisor) for divisor in signed if divisor):
+        shapes: dict[frozenset[tuple[Term, int]], Term] = {}  # A factor that is free of x changes no plan.
+        for divisor in filter(None, signed):
+            parts = ((ring.term(factor), count) for factor, count in factored(divisor)[1])
+            shapes.setdefault(frozenset(part for part in parts if x in subterms(part[:1])), ring.term(divisor))
+        for term in shapes.values():
             context.budget.spend(FUNCTION_WORK)
-            yield Function(context, goal, x, divisor, u)
+            yield Function(context, goal, x, term, u)

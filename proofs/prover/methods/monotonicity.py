@@ -15,7 +15,7 @@ from proofs.prover.calculus.limits import Approach, before
 from proofs.prover.core import laws
 from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, supposed
 from proofs.prover.methods.divisors import Function, functions
-from proofs.prover.methods.plans import Anchor, Plan, is_level, plans
+from proofs.prover.methods.plans import Anchor, Plan, cheapest_first, is_level
 from proofs.prover.numeric.floats import unknowns
 from proofs.prover.numeric.sampling import sample
 from proofs.prover.numeric.turning_points import Bracket
@@ -39,14 +39,16 @@ def _by_plans(
         return None
     normal = context.reduced(goal)
     simplest = sorted(functions(context, laws.right(normal), goal, granted), key=lambda function: function.difficulty)
-    found = sorted((plan for f in simplest[:MAX_FUNCTIONS] for plan in plans(f, goal)), key=lambda plan: plan.cost)
-    direct = [plan for plan in found if not plan.is_roundabout][:MAX_PLANS]
-    known = [fact for _, fact in context.known()]
-    for plan in dict.fromkeys([*found[:MAX_PLANS], *direct]):
+    known, direct = [fact for _, fact in context.known()], 0
+    for position, plan in enumerate(cheapest_first(simplest[:MAX_FUNCTIONS], goal)):
+        if plan.is_roundabout and position >= MAX_PLANS:
+            continue
         if plan.is_roundabout and (proof := cheaper()):
             return proof
         if proof := _follow(plan, known, prove):
             return laws.backwards(normal, proof)
+        if (direct := direct + (not plan.is_roundabout)) == MAX_PLANS:
+            break
     return None
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from proofs.kernel.terms import LE, LT, OR, Term
 from proofs.language.structure import head_of
-from proofs.prover.calculus.derivatives import slope
 from proofs.prover.calculus.limits import NEAR, Approach, before
 from proofs.prover.core import laws
 from proofs.prover.core.function_facts import Array
@@ -48,7 +47,17 @@ class Plan:
         return any(self.sides.values()) or (self.anchor.is_limit and self.anchor.place is not None)
 
 
-def plans(function: Function, written: Term) -> Iterator[Plan]:
+def cheapest_first(simplest: Iterable[Function], written: Term) -> Iterator[Plan]:
+    """No plan costs less than its function's difficulty, so a harder function is studied only when its turn comes."""
+    waiting: list[Plan] = []
+    for function in simplest:
+        while waiting and waiting[0].cost <= function.difficulty:
+            yield waiting.pop(0)
+        waiting = sorted([*waiting, *_plans(function, written)], key=lambda plan: plan.cost)
+    yield from waiting
+
+
+def _plans(function: Function, written: Term) -> Iterator[Plan]:
     context, x, sample = function.context, function.x, function.context.sample
     is_strict = head_of(function.goal) is LT
     ends = _distinct(function, anchors.ends(context, x))
@@ -75,7 +84,7 @@ def plans(function: Function, written: Term) -> Iterator[Plan]:
             cost += LIMIT if anchor.is_limit else NO_TOUCH * bool(sample.holds(LT(0, function.at(place))).any())
             yield Plan(function, anchor, sides, function.difficulty + cost)
     if not (function.parameters or function.granted):
-        found = brackets(function.body, slope(function.body, function.t), function.t, _values(sample, x))
+        found = brackets(function.body, function.rate, function.t, _values(sample, x))
         if bracket := max(found, key=lambda bracket: bracket.is_minimum, default=None):
             yield Plan(function, bracket, {}, function.difficulty + (MINIMUM if bracket.is_minimum else MAXIMUM))
 
@@ -134,7 +143,7 @@ def _on_the_way(function: Function, sample: Sample, anchor: Anchor, direction: i
 
 
 def _rises(function: Function, sample: Sample, anchor: Anchor, direction: int) -> bool:
-    rate = direction * slope(function.body, function.t)
+    rate = direction * function.rate
     on_the_way = _on_the_way(function, sample, anchor, direction)
     return all(there.is_finite(rate).any() and not there.refutes(LE(0, rate)) for there in on_the_way)
 
@@ -149,7 +158,7 @@ def _arch(function: Function, sample: Sample, anchor: Anchor, direction: int, en
         return None
 
     def falls(start: Anchor, way: int) -> Array:
-        rate = way * slope(function.body, function.t)
+        rate = way * function.rate
         return reduce(np.logical_or, (there.holds(LT(rate, 0)) for there in _on_the_way(function, sample, start, way)))
 
     behind, beyond = falls(anchor, direction), falls(other, -direction)

@@ -52,7 +52,8 @@ def rewrite(context: Context, atom: Term) -> Promise | None:
         return elementary.floor_of_integer(*atom.args)
     if len(atom.args) == 1 and (atom.head in _RULES or facts_of(atom).image):
         [x] = atom.args
-        if laws.right(simplest := context.simplest(x)) is not x:
+        # If the sign of y came to light late, 1/y and y/y² are each the other's simplest form.
+        if (y := laws.right(simplest := context.simplest(x))) is not x and laws.right(context.simplest(y)) is not x:
             return laws.inside(atom.head, simplest)
         if atom.head in _RULES:
             return _RULES[atom.head](context, x)

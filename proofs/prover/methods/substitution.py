@@ -13,7 +13,7 @@ from proofs.prover.algebra.solving import degree_in, isolated
 from proofs.prover.core import laws
 from proofs.prover.core.function_facts import facts_of
 from proofs.prover.core.lazy_facts import Promise, supposed
-from proofs.prover.methods.anchors import zeros
+from proofs.prover.methods.anchors import balances, zeros
 from proofs.prover.methods.monotonicity import Prove
 from proofs.prover.numeric.floats import is_unknown, unknowns
 
@@ -95,7 +95,7 @@ def by_symmetry(context: Context, goal: Term, prove: Prove) -> Promise | None:
     sample, (left, right) = context.sample, arguments(goal)
     for x in (x for x in variables([goal]) if x in sample.given and x.sort == REAL):
         about = [known.claim for known in context.hypotheses if x in known.claim.free]
-        for image in (-x, 1 - x):
+        for image in (-x, 1 - x, *(2 * centre - x for centre in balances(context, goal, x))):
             gap, condition = right - left, conjunction([LE(image, x), *about])
             mirrored, beyond = substitute(gap, {x: image}), sample.only(sample.holds(LT(x, image)))
             has_both_sides = beyond.is_finite(mirrored).any() and sample.holds(LT(image, x)).any()

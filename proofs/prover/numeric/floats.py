@@ -13,7 +13,7 @@ import numpy as np
 from proofs.kernel.clauses import is_interpreted
 from proofs.kernel.sorts import BOOL
 from proofs.kernel.terms import ABS, ADD, AND, EQ, IF, IMPLIES, LE, MAX, MUL, NOT, OR, POW, Number, Term
-from proofs.language.constants import PI
+from proofs.language.constants import FLOOR, PI
 from proofs.language.functions import FUNCTIONS
 from proofs.language.structure import arguments, exponent_of, head_of, subterms, unfolded
 from proofs.prover.core.function_facts import Array, facts_of, unfolds
@@ -44,6 +44,13 @@ def through(function: Callable[..., Array], *args: Value) -> Value:
     middle = function(*(arg.middle for arg in args))
     low, high = (function(*(arg.middle + side * arg.error for arg in args)) for side in (-1, 1))
     return Value(middle, abs(high - low) + ROUNDING * abs(middle))
+
+
+def _floor(x: Value) -> Value:
+    """What floats cannot tell from a whole number, such as log(8)/log(2), is taken for one. 0 may be an underflow."""
+    nearest = np.round(x.middle)
+    is_whole = (abs(x.middle - nearest) <= x.error) & (x.error < 1e-11) & (nearest != 0)
+    return through(np.floor, Value(np.where(is_whole, nearest, x.middle), np.where(is_whole, 0, x.error)))
 
 
 @cache
@@ -117,11 +124,13 @@ class Sample:
         if head is MUL:
             (a, da), (b, db) = map(self._value, args)
             middle = a * b
-            return Value(middle, abs(a) * db + (abs(b) + db) * da + ROUNDING * abs(middle))
+            lost = 0 if middle.all() else UNDERFLOW * np.logical_and(abs(a) + da, abs(b) + db)
+            return Value(middle, abs(a) * db + (abs(b) + db) * da + ROUNDING * abs(middle) + lost)
         if head is POW:
             (a, da), k = self._value(args[0]), exponent_of(term)
             middle = a**k
-            return Value(middle, k * (abs(a) + da) ** max(k - 1, 0) * da + ROUNDING * abs(middle))
+            lost = 0 if middle.all() else UNDERFLOW * (abs(a) + da > 0)
+            return Value(middle, k * (abs(a) + da) ** max(k - 1, 0) * da + ROUNDING * abs(middle) + lost)
         return self._value(self.solved[term]) if term in self.solved else self._atom(term)
 
     def _atom(self, term: Term) -> Value:
@@ -136,6 +145,8 @@ class Sample:
         facts = facts_of(term)
         if not facts.floats:
             return self._value(unfolded(term)) if unfolds(term) else exactly(np.nan)
+        if head is FLOOR:
+            return _floor(self._value(args[0]))
         middle, error = through(facts.floats, *map(self._value, args))
         return Value(middle, error + UNDERFLOW * bool(facts.image and facts.image[0] == 0))
 

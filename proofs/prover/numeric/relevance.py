@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofs.kernel.terms import Term
+from proofs.kernel.terms import EQ, LT, NOT, Term
 from proofs.language.domains import guards
-from proofs.language.structure import arguments, is_comparison
+from proofs.language.structure import arguments, head_of, is_comparison
 from proofs.prover.numeric.floats import is_unknown, unknowns
 from proofs.prover.numeric.sampling import sample
 
@@ -46,7 +46,28 @@ def _needed(goal: Term, premises: list[Term]) -> list[Term]:
         others = _among([goal, *(other for other in others if not _is_limit(other))], others)
         if _suffice(goal, others):
             kept = others
-    return kept
+    return _with_guards(goal, kept, premises)
+
+
+def _with_guards(goal: Term, kept: list[Term], premises: list[Term]) -> list[Term]:
+    """A sample seldom lands where x = y, and takes √(1/x) ≤ y to show x > 0, as the logic does not."""
+    own = {guard.condition for premise in kept for guard in guards(premise)}
+    dropped = [p for p in _among([goal, *kept], premises) if p not in kept and (p in own or _is_inequation(p))]
+    if not (dropped and (own or guards(goal))):
+        return kept
+    points = sample([premise for premise in kept if not guards(premise)], [goal, *kept], {})
+
+    def is_news(premise: Term) -> bool:
+        if not _is_inequation(premise):
+            return points.refutes(premise)
+        left, right = arguments(arguments(premise)[0])
+        return points.refutes(LT(left, right)) and points.refutes(LT(right, left))
+
+    return [premise for premise in premises if premise in kept or (premise in dropped and is_news(premise))]
+
+
+def _is_inequation(premise: Term) -> bool:
+    return head_of(premise) is NOT and head_of(denied := arguments(premise)[0]) is EQ and is_comparison(denied)
 
 
 def _is_limit(premise: Term) -> bool:

@@ -16,8 +16,8 @@ from proofs.language.structure import applied, arguments, atoms, head_of, subter
 from proofs.prover.calculus.derivatives import SMOOTH, differentiable, increases, slope
 from proofs.prover.core import laws, oracle
 from proofs.prover.core.lazy_facts import Lemma, Promise, consequence, supposed
+from proofs.prover.methods.weakening import tighter
 from proofs.prover.numeric.floats import Sample
-from proofs.prover.strategy import tighter
 from proofs.prover.sums.expansion import written_out
 from proofs.prover.sums.folds import Induction, by_equal, constant, folds, has_sums, replaced, rewritten
 from proofs.prover.sums.guesses import Guess, closed_value, guesses, summed_inside

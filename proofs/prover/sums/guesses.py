@@ -13,7 +13,7 @@ from proofs.language.constants import EXP, INV, LOG, POWER, SUM
 from proofs.language.ranges import SUM_BETWEEN
 from proofs.language.structure import applied, arguments, head_of, subterms
 from proofs.prover.calculus.derivatives import without_powers
-from proofs.prover.strategy import weakened
+from proofs.prover.methods.weakening import weakened
 from proofs.prover.sums.folds import replaced
 from proofs.prover.sums.scope import is_numeric
 
