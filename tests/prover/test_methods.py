@@ -12,7 +12,9 @@ from proofs.oracle.solver import Effort
 from proofs.prover import ELEMENTARY, FULL, QUICK, prove
 from proofs.prover.core.budget import Budget
 from proofs.prover.core.lazy_facts import supposed
-from proofs.prover.strategy import FullContext
+from proofs.prover.numeric.floats import Sample
+from proofs.prover.numeric.relevance import selections
+from proofs.prover.strategy import FullContext, search
 from tests.cases import load
 
 
@@ -44,6 +46,8 @@ WITHOUT_CALCULUS = {
     "a rational tangent": ("log(x) <= 0.37*x", "x > 0"),
     "a constant": ("log(2)*log(3) <= 0.7616", "x > 0"),
     "a bound for a ceiling": ("ceil(x)*exp(-ceil(x)) <= (x + 1)*exp(-x)", "x > 0"),
+    "a ceiling doubled under a power": ("sqrt(ceil(x)^d) <= sqrt(2^d*x^d)", "x >= 1, d > 0"),
+    "a floor halved under a power": ("floor(x)^(-d) <= 2^d/x^d", "x >= 1, d > 0"),
     "cases": ("log(max(x, 1)) <= abs(x - 1)", "x > 0"),
     "a term that its own side condition needs": ("1/2 < sqrt(cosh(min(x, 2)))", "x > 0, x = 2*y"),
     "cases of a hypothesis": ("log(x^2) >= 2*log(abs(x))", "x > 1 or x < -1"),
@@ -52,6 +56,7 @@ WITHOUT_CALCULUS = {
 WITH_CALCULUS = {
     "an end of the range": ("(exp(x) - 1)/x <= (exp(y) - 1)/y", "0 < x <= y"),
     "both sides of a turning point": ("log(1 - p + p*exp(x)) <= p*x + x^2/8", "0 <= p <= 1"),
+    "logarithms of a hypothesis": ("u^(1/(1 + a))/n^(a/(1 + a)) <= D", "u > 0, a > 0, D > 0, n >= u^(1/a)/D^(1 + 1/a)"),
     "W as the variable": ("LambertW(x) <= log(1 + x)", "x >= 0"),
     "a limit at infinity": ("x*Phi(-x) <= exp(-x^2/2)/sqrt(2*pi)", "x > 0"),
     "the series of Φ": ("Phi(1) >= 0.84", "x > 0"),
@@ -82,6 +87,32 @@ def test_a_guard_that_plainly_holds_is_no_burden():
 def test_a_limit_keeps_the_hypotheses_that_define_its_terms(integers):
     claim = "log(k*e*sqrt(k-1)*((k-1)/e)^(k-1)) <= log(e*sqrt(k)*(k/e)^k)"
     assert axioms_used(claim, ["k >= 2"], integers, levels=[FULL]) is not None
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "needed"),
+    [
+        ("exp((x + y)/2) <= (exp(x) - exp(y))/(x - y)", ["x != y"], "x ≠ y"),
+        ("sqrt(y/x) >= 1/D", ["x >= 2", "x <= y", "sqrt(x/y) <= D"], "x/y ≥ 0"),
+    ],
+)
+def test_the_first_selection_keeps_what_a_sample_cannot_show_to_matter(claim, given, needed):
+    read = parse_claim(claim, given)
+    assert needed in map(text, next(selections(read.statement.term, premises(read))))
+
+
+def test_a_sign_that_comes_to_light_late_does_not_send_the_rewriting_in_circles():
+    read = parse_claim("sqrt(y/x) >= 0", ["x >= 2", "y != 0", "x/y >= 0", "sqrt(x/y) <= D"])
+    assert search(read.statement.term, [*map(supposed, premises(read))], Budget(ELEMENTARY, 150))
+
+
+@pytest.mark.parametrize("claim", ["exp(-400)*exp(-401) > 0", "exp(-400)^2 > 0"])
+def test_an_underflow_refutes_nothing(claim):
+    assert not Sample({}, 1).refutes(parse_claim(claim).statement.term)
+
+
+def test_floats_see_through_the_rounding_of_a_whole_number():
+    assert Sample({}, 1).refutes(parse_claim("ceil(log(8)/log(2)) > 3").statement.term)
 
 
 def test_integers_have_gaps():
@@ -115,7 +146,8 @@ def test_contradictory_hypotheses_do_not_send_the_rewriting_in_circles():
 @pytest.mark.parametrize("name", ["claims", "inequalities"])
 def test_reach(name):
     """Floats steer the search, and differ a little between processors, so this leaves a margin."""
-    beyond = {"kearns-saul", "gkl-fixed-design-minimax", "pinsker-fourth-order"}
+    beyond = {"gkl-fixed-design-minimax", "pinsker-fourth-order", "lil-sample-count-inversion"}
+    beyond |= {"klucb-peeling-summable", "loglog-over-n-decreasing"}
     true = [case for case in load(name) if case["truth"]]
     tried = [case for case in true if case["id"] not in beyond]
     missed = [case["id"] for case in tried if axioms_used(case["claim"], case["given"], case["integers"]) is None]

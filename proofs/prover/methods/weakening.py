@@ -5,10 +5,10 @@ from functools import partial
 from itertools import islice, product, tee
 
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import ADD, AND, IF, LE, LT, MAX, MIN, MUL, POW, App, Const, Term
+from proofs.kernel.terms import ADD, AND, IF, IMPLIES, LE, LT, MAX, MIN, MUL, POW, App, Const, Number, Term
 from proofs.language.constants import CEILING, EXP, FLOOR, INV, LOG, PHI, POWER, SQRT, implies
-from proofs.language.structure import arguments, head_of, subterms, variables
-from proofs.prover.algebra.context import Context, Search
+from proofs.language.structure import arguments, exponent_of, head_of, subterms, variables
+from proofs.prover.algebra.context import Context
 from proofs.prover.algebra.solving import degree_in
 from proofs.prover.calculus.textbook_bounds import found
 from proofs.prover.core.budget import ELEMENTARY
@@ -25,37 +25,38 @@ tighter = Lemma(lambda u, v, x, y, *, order: implies(LE(v - u, y - x), order(u, 
 _between = Lemma(lambda x, y, z: implies(LE(x, y), LE(y, z), LE(x, z)))
 _reflexive = Lemma(lambda x: LE(x, x))
 
-# What is enough for f(x, c) ≤ f(y, c), by the head and the position of x: conditions, and whether f rises.
-_MONOTONE: dict[tuple[Term | None, int], Callable[[Term, Term, Term], list[tuple[list[Term], bool]]]] = {
-    **dict.fromkeys(product((ADD, MAX, MIN, EXP, PHI, FLOOR, CEILING), (0, 1)), lambda x, y, c: [([], True)]),
-    **dict.fromkeys([(MUL, 0), (MUL, 1)], lambda x, y, c: [([LE(0, c)], True), ([LE(c, 0)], False)]),
-    **dict.fromkeys([(SQRT, 0), (POW, 0)], lambda x, y, c: [([LE(0, x)], True)]),
-    (LOG, 0): lambda x, y, c: [([LT(0, x)], True)],
-    (INV, 0): lambda x, y, c: [([LT(0, y)], False)],
-    (POWER, 0): lambda x, y, c: [([LT(0, x), LE(0, c)], True), ([LT(0, y), LE(c, 0)], False)],
-    (POWER, 1): lambda x, y, c: [([LE(1, c)], True), ([LT(0, c), LE(c, 1)], False)],
+
+def _law(statement: Callable[..., Term]) -> Lemma:
+    """The search that uses it is passed in, and proves it."""
+    return Lemma(statement, lambda *values, search, **rest: [found(search, statement(*values, **rest), ELEMENTARY)])
+
+
+def _monotone(head: Const, place: int, premises: Callable[[Term, Term, Term], list[Term]]) -> Lemma:
+    """That f(x, c) ≤ f(y, c), with x and y at some place among the arguments. The first premise orders x and y."""
+
+    def statement(x: Term, y: Term, c: Term, *, count: int, **_: object) -> Term:
+        others = [Number(count) if head is POW else c] * (len(head.sort.domain) - 1)
+        return implies(*premises(x, y, c), LE(*(head(*others[:place], z, *others[place:]) for z in (x, y))))
+
+    return _law(statement)
+
+
+# By head and place.
+_WAYS: dict[tuple[Const, int], list[Callable[[Term, Term, Term], list[Term]]]] = {
+    **{(head, 0): [lambda x, y, c: [LE(x, y)]] for head in (ADD, MAX, MIN, EXP, PHI, FLOOR, CEILING)},
+    **{(head, 1): [lambda x, y, c: [LE(x, y)]] for head in (ADD, MAX, MIN)},
+    **{(MUL, i): [lambda x, y, c: [LE(x, y), LE(0, c)], lambda x, y, c: [LE(y, x), LE(c, 0)]] for i in (0, 1)},
+    **{(head, 0): [lambda x, y, c: [LE(x, y), LE(0, x)]] for head in (SQRT, POW)},
+    (LOG, 0): [lambda x, y, c: [LE(x, y), LT(0, x)]],
+    (INV, 0): [lambda x, y, c: [LE(y, x), LT(0, y)]],
+    (POWER, 0): [lambda x, y, c: [LE(x, y), LT(0, x), LE(0, c)], lambda x, y, c: [LE(y, x), LT(0, y), LE(c, 0)]],
+    (POWER, 1): [lambda x, y, c: [LE(x, y), LE(1, c)], lambda x, y, c: [LE(y, x), LT(0, c), LE(c, 1)]],
 }
-
-
-def _monotonicity(x: Term, y: Term, c: Term, *, head: Const, place: int, way: int, power: Term | None) -> Term:
-    conditions, rises = _MONOTONE[head, place](x, y, c)[way]
-    others = [power or c] * (len(head.sort.domain) - 1)
-    ends = (head(*others[:place], z, *others[place:]) for z in (x, y))
-    return implies(LE(x, y) if rises else LE(y, x), *conditions, LE(*ends))
-
-
-def _searched(statement: Callable[..., Term], *values: Term, search: Search, **choice: object) -> list[Promise]:
-    return [found(search, statement(*values, **choice), ELEMENTARY)]
-
-
-def _doubling(x: Term, *, head: Const) -> Term:
-    return implies(LE(1, x), LE(HALF * x, FLOOR(x))) if head is FLOOR else implies(LE(HALF, x), LE(CEILING(x), 2 * x))
-
-
-_monotone = Lemma(
-    lambda x, y, c, *, search, **choice: _monotonicity(x, y, c, **choice), partial(_searched, _monotonicity)
+_MONOTONE = {key: tuple(_monotone(*key, way) for way in ways) for key, ways in _WAYS.items()}
+_DOUBLING = (
+    _law(lambda x, **_: implies(LE(1, x), LE(HALF * x, FLOOR(x)))),
+    _law(lambda x, **_: implies(LE(HALF, x), LE(CEILING(x), 2 * x))),
 )
-_doubled = Lemma(lambda x, *, head, search: _doubling(x, head=head), partial(_searched, _doubling))
 
 
 def by_weakening(context: Context, goal: Term, prove: Prove) -> Promise | None:
@@ -68,9 +69,13 @@ def by_weakening(context: Context, goal: Term, prove: Prove) -> Promise | None:
         with context.budget.at_most(PART_WORK):
             return context.holds(claim) or prove(claim, context.hypotheses)
 
-    steps, others = tee(_steps(context, goal))
-    in_parts = next((step for step in steps if _by_parts(context, seemingly, arguments(step.claim)[0])), None)
-    if not (step := in_parts or next(others, None)):
+    def gains(step: Promise) -> bool:
+        less, more = arguments(arguments(step.claim)[0])
+        return bool(context.quotient(more - less).top)
+
+    steps, others = tee(_steps(context.sample, goal))
+    in_parts = next((s for s in steps if _by_parts(context, seemingly, arguments(s.claim)[0]) and gains(s)), None)
+    if not (step := in_parts or next(filter(gains, others), None)):
         return None
     return _met(
         step,
@@ -79,14 +84,12 @@ def by_weakening(context: Context, goal: Term, prove: Prove) -> Promise | None:
     )
 
 
-def _steps(context: Context, goal: Term) -> Iterator[Promise]:
+def _steps(sample: Sample, goal: Term) -> Iterator[Promise]:
     """Implications that lead to the goal from the weakenings that the sample allows, the smoothest first."""
-    sample = context.sample
     for other in sorted(islice(weakened(goal, sample), MAX_WEAKENINGS if sample.size else 0), key=_roughness):
         step = tighter(*arguments(other), *arguments(goal), order=head_of(goal))
         is_tighter, rest = arguments(step.claim)
-        gain = arguments(is_tighter)[1] - arguments(is_tighter)[0]
-        if other is not goal and not sample.refutes(AND(arguments(rest)[0], is_tighter)) and context.quotient(gain).top:
+        if other is not goal and not sample.refutes(AND(arguments(rest)[0], is_tighter)):
             yield step
 
 
@@ -129,8 +132,9 @@ def _by_parts(context: Context, easy: Easy, claim: Term) -> Promise | None:
     for term, other in ((low, high), (high, low)):
         for bound in _bounds(term, sample):
             if bound is other:
-                step = _doubled(arguments(term)[0], head=head_of(term), search=context.search)
-                return _met(step, easy) if arguments(step.claim)[1] is claim else easy(claim)
+                steps = (law(arguments(term)[0], search=context.search) for law in _DOUBLING)
+                step = next((step for step in steps if arguments(step.claim)[1] is claim), None)
+                return _met(step, easy) if step else easy(claim)
             if head_of(bound) is head_of(other) and (proof := _met(_between(low, bound, high), parts, parts)):
                 return proof
     if not isinstance(low, App) or low.head is not head_of(high):
@@ -139,17 +143,19 @@ def _by_parts(context: Context, easy: Easy, claim: Term) -> Promise | None:
     if old[0] is not new[0] and old[1:] != new[1:]:
         return _met(_between(low, head(new[0], *old[1:]), high), parts, parts)
     place = int(old[0] is new[0])
-    values, power = (old[place], new[place], old[place - 1]), old[1] if head is POW else None
-    for way, (conditions, _) in enumerate(_MONOTONE[head, place](*values) if (head, place) in _MONOTONE else ()):
-        step = _monotone(*values, head=head, place=place, way=way, power=power, search=context.search)
-        if not any(map(sample.refutes, conditions)) and (proof := _met(step, parts, *[easy] * len(conditions))):
+    for law in _MONOTONE.get((head, place), ()):
+        count = exponent_of(low) if head is POW else 0
+        step = law(old[place], new[place], old[place - 1], count=count, search=context.search)
+        if proof := _met(step, parts, easy, easy):
             return proof
     return None
 
 
 def _met(step: Promise, *methods: Easy) -> Promise | None:
-    """The conclusion of an implication, with a method for each premise."""
+    """The conclusion of an implication, with a method for each premise in turn."""
     for method in methods:
+        if head_of(step.claim) is not IMPLIES:
+            break
         if not (premise := method(arguments(step.claim)[0])):
             return None
         step = step.given(premise)
