@@ -112,7 +112,7 @@ def test_an_underflow_refutes_nothing(claim):
 
 
 def test_floats_see_through_the_rounding_of_a_whole_number():
-    assert Sample({}, 1).refutes(parse_claim("ceil(log(8)/log(2)) > 3").statement.term)
+    assert Sample({}, 1).refutes(parse_claim("ceil(log(8)/log(2)) >= 4").statement.term)
 
 
 def test_integers_have_gaps():
