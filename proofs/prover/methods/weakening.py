@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice, product, tee
 
 from proofs.kernel.sorts import INT
-from proofs.kernel.terms import ADD, AND, IF, IMPLIES, LE, LT, MAX, MIN, MUL, POW, App, Const, Number, Term
+from proofs.kernel.terms import ADD, AND, IF, IMPLIES, LE, LT, MAX, MIN, MUL, POW, App, Number, Symbol, Term
 from proofs.language.constants import CEILING, EXP, FLOOR, INV, LOG, PHI, POWER, SQRT, implies
 from proofs.language.structure import arguments, exponent_of, head_of, subterms, variables
 from proofs.prover.algebra.context import Context
@@ -31,7 +31,7 @@ def _law(statement: Callable[..., Term]) -> Lemma:
     return Lemma(statement, lambda *values, search, **rest: [found(search, statement(*values, **rest), ELEMENTARY)])
 
 
-def _monotone(head: Const, place: int, premises: Callable[[Term, Term, Term], list[Term]]) -> Lemma:
+def _monotone(head: Symbol, place: int, premises: Callable[[Term, Term, Term], list[Term]]) -> Lemma:
     """That f(x, c) ≤ f(y, c), with x and y at some place among the arguments. The first premise orders x and y."""
 
     def statement(x: Term, y: Term, c: Term, *, count: int, **_: object) -> Term:
@@ -42,7 +42,7 @@ def _monotone(head: Const, place: int, premises: Callable[[Term, Term, Term], li
 
 
 # By head and place.
-_WAYS: dict[tuple[Const, int], list[Callable[[Term, Term, Term], list[Term]]]] = {
+_WAYS: dict[tuple[Symbol, int], list[Callable[[Term, Term, Term], list[Term]]]] = {
     **{(head, 0): [lambda x, y, c: [LE(x, y)]] for head in (ADD, MAX, MIN, EXP, PHI, FLOOR, CEILING)},
     **{(head, 1): [lambda x, y, c: [LE(x, y)]] for head in (ADD, MAX, MIN)},
     **{(MUL, i): [lambda x, y, c: [LE(x, y), LE(0, c)], lambda x, y, c: [LE(y, x), LE(c, 0)]] for i in (0, 1)},
