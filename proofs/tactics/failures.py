@@ -22,7 +22,7 @@ from proofs.tactics.scope import Scope
 from proofs.tactics.search import Attempt, Search
 from proofs.tactics.suggestions import Suggestion, suggestions
 
-MAX_SUGGESTIONS, MAX_ATTEMPTS = 3, 8
+MAX_ATTEMPTS = 8
 _GAVE_UP = "The search gave up, and found no counterexample."
 _MACHINERY = {dirname(file) for file in (__file__, language.__file__, inspect.__file__)}
 file_names: dict[str, str] = {}  # What messages call each file.
@@ -65,7 +65,7 @@ def reasons(goal: Term, scope: Scope, search: Search) -> Iterator[str]:
     elif any(is_blocked for _, is_blocked in lines):
         yield _GAVE_UP
     else:
-        closest = suggestions(goal, scope, search, partial(_holds, search=search))[:MAX_SUGGESTIONS]
+        closest = suggestions(goal, scope, search, partial(_holds, search=search))
         yield f"{_GAVE_UP} {'These lemmas come closest:' if closest else 'If the step is true, split it up.'}"
         yield from (f"    {_advice(suggestion, goal, scope, search)}" for suggestion in closest)
 

@@ -24,7 +24,7 @@ from proofs.tactics.instantiation import Instantiator
 from proofs.tactics.scope import Scope
 from proofs.tactics.search import Search
 
-MAX_INSTANCES, MAX_LACKING = 4, 2
+MAX_INSTANCES, MAX_LACKING, MAX_SUGGESTIONS = 4, 2, 3
 
 
 class Suggestion(NamedTuple):
@@ -40,7 +40,7 @@ def suggestions(goal: Term, scope: Scope, search: Search, holds: Callable[[Term,
     found = _closest(goal, scope, search, holds)
     if found and found[0].suffices and [*map(head_of, found[0].lacking)] == [FORALL]:
         found[1:1] = _closest(*_core(found[0].lacking[0], scope, holds), search, holds)
-    return found
+    return found[:MAX_SUGGESTIONS]
 
 
 def _core(goal: Term, scope: Scope, holds: Callable[[Term, Scope], bool]) -> tuple[Term, Scope]:
@@ -66,8 +66,11 @@ def _closest(goal: Term, scope: Scope, search: Search, holds: Callable[[Term, Sc
     best: dict[Rule, Suggestion] = {}
     scored.sort(key=lambda pair: pair[0])
     for score, suggestion in scored:
-        if score[:2] == scored[0][0][:2] or not scored[0][1].suffices:
-            best.setdefault(suggestion.rule, suggestion)
+        is_wanted = score[:2] == scored[0][0][:2] or not scored[0][1].suffices
+        is_wanted = is_wanted and suggestion.rule not in best and len(best) < MAX_SUGGESTIONS
+        # Whether it says anything new takes a search, so that is asked last.
+        if is_wanted and (suggestion.suffices or not is_met(suggestion.conclusion)):
+            best[suggestion.rule] = suggestion
     return [*best.values()]
 
 
@@ -87,7 +90,7 @@ def _scored(
         suffices = is_exact or (not lacking and bool(settle(goal, [*scope.facts, assume(conclusion)])))
         # Or it would match any sum or any probability, whatever the theorem is about.
         is_to_the_point = not strangers and len(lacking) < 2 and any(map(is_structured, {*premises} - {*lacking}))
-        if suffices or ((is_to_the_point or (strangers < 2 and has_form)) and not is_met(conclusion)):
+        if suffices or is_to_the_point or (strangers < 2 and has_form):
             score = not suffices, bool(lacking), strangers, len(lacking), not has_form, -len(premises)
             yield score, Suggestion(rule, conclusion, lacking, suffices)
 
