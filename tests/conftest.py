@@ -16,6 +16,9 @@ providers.is_local_module_file = lambda path: False
 # The kernel's terms are never freed, so frequent collections would walk a large heap for nothing.
 gc.set_threshold(50_000)
 
+# The tests start hundreds of processes, and each would compile the project again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 # A refused step costs a user only a proof. Here it is an error, in every process that a test starts as well.
 os.environ["PYTHONWARNINGS"] = "error:the kernel refused a step"
 

@@ -44,7 +44,7 @@ def audit(
     ] = "10",
     as_json: JsonFlag = False,
 ) -> None:
-    """Look for ways in which a policy is not Explore-then-Commit, UCB1, UCB, MOSS or Thompson sampling."""
+    """Find where a policy is not the ETC, UCB or Thompson it claims."""
     from proofs.cli.audit_process import audit_apart
 
     options = {

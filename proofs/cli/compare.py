@@ -32,7 +32,7 @@ def compare(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Simulate several policies, and set each one's regret beside its proved bound."""
+    """Simulate several policies, each beside its proved bound."""
     from etc_sim.simulation.cluster import dask_executor
     from proofs.numerics.compare import compare as run
 

@@ -19,7 +19,7 @@ def show(
     latex: Annotated[bool, typer.Option("--latex", help="Write a LaTeX document.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show a checked statement, its steps, and what it rests on, or search for one."""
+    """Show a checked statement and its steps, or search for one."""
     from proofs.showing import request
 
     shown = request.show(" ".join(name) if name else None, file=file)

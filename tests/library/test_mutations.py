@@ -93,7 +93,8 @@ REDUNDANT |= {("chernoff_kl", "μ < 1"), ("chernoff_kl_lower", "μ > 0")}  # At 
 
 
 def case(name, *more, label=""):
-    mark = PROVES_THE_LIBRARY if name in PRINCIPAL else pytest.mark.exhaustive
+    is_quick = name in PRINCIPAL and not (label and name == "etc_regret")
+    mark = PROVES_THE_LIBRARY if is_quick else pytest.mark.exhaustive
     return pytest.param(name, *more, id=name + label, marks=mark)
 
 

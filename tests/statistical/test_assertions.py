@@ -136,7 +136,9 @@ def test_replaying_an_instance_draws_nothing_new():
 
     for experiment in (TWO_ARMS, THREE_ARMS, TWO_ARMS):
         assert_simulator_agrees(recording, experiment, runs=10)
-    assert len(set(seeds)) == len(dict(seeds)) == len({seed for _, seed in seeds}) == 3
+    assert (
+        len(set(seeds)) == len(dict(seeds)) == len({seed for _, seed in seeds}) == 4
+    )  # Each has a call on equal arms.
 
 
 def test_a_biased_estimate_fails():

@@ -4,7 +4,7 @@ import pytest
 from sympy import Abs, Rational, Sum, Symbol, exp, log
 
 from proofs import E, Integrable, P, Proof, ProofError, library, prover, theorem
-from proofs.library import BestArm, Regret
+from proofs.library import BestArm
 from proofs.library.symbols import X, Y, a, f, i, j, k, m, n, x
 from tests.tactics.searching import step
 
@@ -85,13 +85,13 @@ def test_a_step_that_numbers_cannot_decide_still_gets_its_message(claim):
 
 
 def test_a_false_step_does_not_wait_for_the_proofs_that_it_cites():
-    tuned, runs = library.etc_tuned_regret, []
+    cited, runs = library.exp_above_tangent, []
 
-    @theorem(given=tuned.given, claim=tuned.claim)
+    @theorem(given=cited.given, claim=cited.claim)
     def lemma(proof):
         runs.append(proof)
 
-    assert "lemma gives" in message(lambda p: p.conclude(by=lemma), tuned.given, Regret(n) <= tuned.bound * 99 / 100)
+    assert "lemma gives" in message(lambda p: p.conclude(by=lemma), cited.given, cited.claim.reversed.negated)
     assert not runs
 
 
