@@ -70,11 +70,11 @@ def test_a_policy_that_never_settles_in_a_long_game_breaks_its_bound(name, spoil
 @pytest.mark.parametrize(
     ("policy", "laws"),
     [
-        (lib.Elimination(sigma, 1), {"Gaussian"}),
-        pytest.param(lib.Elimination(sigma, log(3)), {"Gaussian", "Bernoulli"}, marks=SLOW),
-        pytest.param(lib.UCB1(sqrt(2) * sigma), {"Gaussian", "Bernoulli"}, marks=SLOW),
-        pytest.param(lib.MOSS(sigma, n + 1), set(), marks=SLOW),
-        pytest.param(lib.UCB(Rational(1, 10)), set(), marks=SLOW),
+        (lib.Elimination(sigma, 1), ["Gaussian"]),
+        pytest.param(lib.Elimination(sigma, log(3)), ["Gaussian", "Bernoulli"], marks=SLOW),
+        pytest.param(lib.UCB1(sqrt(2) * sigma), ["Gaussian", "Bernoulli"], marks=SLOW),
+        pytest.param(lib.MOSS(sigma, n + 1), [], marks=SLOW),
+        pytest.param(lib.UCB(Rational(1, 10)), [], marks=SLOW),
     ],
     ids=str,
 )
@@ -82,7 +82,7 @@ def test_a_policy_is_simulated_only_where_the_simulator_plays_that_very_policy(p
     found = cross_check(stated([*BANDIT, policy], Regret(n) <= n * GAPS))
     assert {check.ok for check in found} == {True}
     instances = " ".join(each.instance for check in found for each in check.comparisons)
-    assert {law for law in ("Gaussian", "Bernoulli") if law in instances} == laws
+    assert [law for law in ("Gaussian", "Bernoulli") if law in instances] == laws
 
 
 @pytest.mark.parametrize(
