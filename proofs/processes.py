@@ -25,6 +25,7 @@ from typing import IO, Any, NamedTuple
 Call = tuple[str, tuple[Any, ...]]  # A generator function as "module:name", and its arguments.
 Inbox = SimpleQueue[Any]
 
+FIRST_PATH = [*map(os.path.abspath, sys.path)]  # Taken before a proof file puts its own folder first.
 _ROOT = str(Path(__file__).parents[1])  # From where a child imports this very package.
 _START = "import sys; sys.path[:], sys.argv[1:] = sys.argv[1:], []; from proofs.processes import _serve; _serve"
 # The ends of the lines that a child writes. An item's pickle follows its line, and any other text is kept.

@@ -34,7 +34,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(first)
     monkeypatch.setattr(solver, "_PATH", [str(first), *solver._PATH])
     monkeypatch.setattr(solver, "_processes", {})
-    monkeypatch.setattr(workers, "_PATH", [str(first), *workers._PATH])
+    monkeypatch.setattr(workers, "FIRST_PATH", [str(first), *workers.FIRST_PATH])
     monkeypatch.setitem(workers._idle, os.getpid(), idle := [])
     yield first
     solver.stop()

@@ -2,7 +2,6 @@
 
 import copyreg
 import os
-import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -15,14 +14,13 @@ from proofs.coq.pieces import Development
 from proofs.kernel import record
 from proofs.language.parsing import Chain, Claim
 from proofs.language.ranges import index_names, name_indices
-from proofs.processes import Child, Ended, Inbox, receive
+from proofs.processes import FIRST_PATH, Child, Ended, Inbox, receive
 
 Decide = Callable[..., Verdict]  # `decide_by`, with the options that all the claims of one call share.
 
 _MAX_IDLE = 4
 _MAX_MEMORY = 2**31  # Bytes, for a worker and for its solver.
 _MAX_OBJECTS = 3_000_000  # Terms and facts are never freed, so a worker that holds more is replaced.
-_PATH = [*map(os.path.abspath, sys.path)]  # Taken before a proof file puts its own folder first.
 
 _idle: dict[int, list[Child]] = defaultdict(list)  # By owner, because a fork must not share its parent's workers.
 
@@ -76,7 +74,7 @@ def _hire(idle: list[Child]) -> Child:
         while (worker := idle.pop()).process.poll() is not None:
             worker.close()
         return worker
-    return Child("proofs.claims.search.schedule:serve", quiet=True, memory=_MAX_MEMORY, path=_PATH)
+    return Child("proofs.claims.search.schedule:serve", quiet=True, memory=_MAX_MEMORY, path=FIRST_PATH)
 
 
 def _flattened(chain: Chain) -> Any:
