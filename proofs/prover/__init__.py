@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from proofs.kernel.rules import Fact
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import Term
@@ -28,6 +30,7 @@ _WORK = {QUICK: 0, ELEMENTARY: 150, FULL: 600}
 Question = tuple[Term, tuple[Term, ...], int]
 
 
+@np.errstate(all="ignore")  # Floats only steer the search, and often overflow on the way.
 def prove(
     goal: Term, premises: Sequence[Fact], level: int, deadline: float | None = None, failed: set[Question] | None = None
 ) -> Fact | None:

@@ -3,10 +3,12 @@
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from proofs import prover
 from proofs.kernel.sorts import KernelError
 from proofs.kernel.terms import ADD, LE, LT, MUL, POW, Number, Var
 from proofs.language.constants import EXP, INV, LOG, SQRT
@@ -48,3 +50,9 @@ def test_a_broken_promise_gives_no_fact():
     for broken in (consequence(LT(0, x)), Promise(LT(0, x), lambda: consequence(LE(x, x)).fact)):
         with pytest.raises(KernelError):
             _ = broken.fact
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_overflow_in_any_method_shows_the_user_no_warning(monkeypatch):
+    monkeypatch.setattr(prover, "_from_all", lambda *_: np.exp([1000.0]).sum() - np.float64(np.inf) > 0)
+    assert prover.prove(LE(0, x), [], prover.QUICK) is None

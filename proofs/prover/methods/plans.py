@@ -118,7 +118,6 @@ def _with(sample: Sample, variable: Term, values: Array) -> Sample:
     return Sample({**sample.given, variable: exactly(values)}, sample.size, sample.solved)
 
 
-@np.errstate(all="ignore")
 def _is_nonnegative(function: Function, sample: Sample, anchor: Anchor, direction: int) -> bool:
     if anchor.place is not None and not anchor.is_limit:
         return anchor.place is function.granted or not sample.refutes(LE(0, function.at(anchor.place)))
@@ -136,9 +135,8 @@ def _on_the_way(function: Function, sample: Sample, anchor: Anchor, direction: i
         starts = [here - direction * far * (1 + abs(here)) for far in (0.5, 5)]
     else:
         starts = [_values(sample, anchor.place)]
-    with np.errstate(all="ignore"):
-        shares = (1, np.random.default_rng(0).random(sample.size) ** 3)
-        points = [start + share * (here - start) for start in starts for share in shares]
+    shares = (1, np.random.default_rng(0).random(sample.size) ** 3)
+    points = [start + share * (here - start) for start in starts for share in shares]
     return (_with(sample, function.t, values) for values in points)
 
 
