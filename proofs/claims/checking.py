@@ -12,7 +12,6 @@ from proofs.claims.best import best_constant
 from proofs.claims.files import CheckedFile, Line, claims_in, decide_each
 from proofs.claims.trusted.verdict import Verdict
 from proofs.claims.workers import Decide, decide_by
-from proofs.coq import project
 from proofs.coq.pieces import Development
 from proofs.language.parsing import Claim, ReadingError, parse_claim
 from proofs.language.parsing.reading import stored_name
@@ -95,14 +94,18 @@ class _Run:
     """How the claims of one call are decided, and where their proofs go."""
 
     def __init__(self, certify: bool, coq: object) -> None:
-        self._folder = None if coq is None else project.folder_for(coq)
         self._proofs: dict[str, Development] = {}
-        self.certify = certify or bool(self._folder)
-        self.decide = partial(decide_by, certify=self.certify, for_coq=self._proofs if self._folder else None)
+        self._write: Callable[[list[Development]], str] | None = None
+        if coq is not None:
+            from proofs.coq import project  # Most calls need not wait for it.
+
+            self._write = partial(project.write, project.folder_for(coq))
+        self.certify = certify or bool(self._write)
+        self.decide = partial(decide_by, certify=self.certify, for_coq=self._proofs if self._write else None)
 
     def write(self, verdicts: Mapping[str, Verdict | Line]) -> str:
-        proved = [self._proofs[str(v.read_as)].named(name) for name, v in verdicts.items() if v and self._folder]
-        return project.write(self._folder, proved) if self._folder else ""
+        proved = (self._proofs[str(verdict.read_as)].named(name) for name, verdict in verdicts.items() if verdict)
+        return self._write([*proved]) if self._write else ""
 
 
 def _seconds(timeout: float, is_slow: bool) -> float:
