@@ -42,6 +42,7 @@ class Pool:
     def __init__(self, context: Context, exponents: Sequence[Term], terms: Sequence[Term]) -> None:
         self._context, self._exponents, self._terms = context, exponents[:MAX_EXPONENTS], terms
 
+    @np.errstate(all="ignore")
     def cover(self, spurious: Sample, allowance: int) -> list[Promise] | None:
         """At most `allowance` lemmas that together rule out every point, chosen greedily."""
         symbolic = [*self._combinations(spurious), *self._listed(spurious)]
@@ -172,12 +173,13 @@ def _combined(spurious: Sample, exponents: Sequence[Term], rows: Array) -> tuple
         return Value(*(np.array([np.broadcast_to(v[part], spurious.size) for v in values]) for part in (0, 1)))
 
     (a, da), (b, db) = table(exponents), table([EXP(exponent) for exponent in exponents])
-    logarithm, error = np.log(b), db / b + ROUNDING * (1 + abs(np.log(b)))
-    usable = np.isfinite(a + da + logarithm + error)
-    lost = np.where(abs(rows) @ ~usable, np.nan, 0)
-    a, da, logarithm, error = (np.where(usable, part, 0) for part in (a, da + ROUNDING * abs(a), logarithm, error))
-    exponential = np.exp(rows @ logarithm) + lost
-    return Value(rows @ a + lost, abs(rows) @ da), Value(exponential, exponential * (abs(rows) @ error))
+    with np.errstate(all="ignore"):
+        logarithm, error = np.log(b), db / b + ROUNDING * (1 + abs(np.log(b)))
+        usable = np.isfinite(a + da + logarithm + error)
+        lost = np.where(abs(rows) @ ~usable, np.nan, 0)
+        a, da, logarithm, error = (np.where(usable, part, 0) for part in (a, da + ROUNDING * abs(a), logarithm, error))
+        exponential = np.exp(rows @ logarithm) + lost
+        return Value(rows @ a + lost, abs(rows) @ da), Value(exponential, exponential * (abs(rows) @ error))
 
 
 def _instance(shape: Callable[[Term], Promise], rows: Array, exponents: Sequence[Term], row: int) -> Promise:
