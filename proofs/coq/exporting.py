@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import reduce
 from typing import NamedTuple
 
 from proofs.axioms import expectation
@@ -20,6 +19,7 @@ from proofs.language import printing
 from proofs.language.authors import shown_name
 from proofs.language.constants import implies
 from proofs.language.structure import arguments, opened, variables
+from proofs.prover.core.derived_rules import discharged, for_all
 
 _MAX_DEPTH = 30  # A deeper proof is cut into lemmas, which Coq checks sooner.
 _OF_CHANCE = re.compile(r"\bOmega\b")
@@ -56,8 +56,8 @@ class _Proof(NamedTuple):
 
 def closed(givens: Sequence[Term], fact: Fact) -> Fact:
     """For all values of the variables, the givens imply the fact."""
-    fact = reduce(lambda rest, given: rules.discharge(given, rest), reversed(givens), fact)
-    return reduce(lambda rest, variable: rules.generalise(variable, rest), reversed(variables([fact.claim])), fact)
+    implication = discharged(givens, fact)
+    return for_all(variables([implication.claim]), implication)
 
 
 def export(
